@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: serve test format openapi pins
+
+serve: .venv/installed
+	$(BIN)/polyseme serve $(ARGS)
+
+test: .venv/installed
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/pytest $(ARGS)
+
+format: .venv/installed
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+
+openapi: .venv/installed
+	$(BIN)/python -m polyseme_app.service.openapi > openapi/openapi.json
+
+# Records the versions in .venv as the tested ones.
+pins:
+	$(BIN)/pip list --format freeze --exclude polyseme --exclude pip --exclude setuptools > constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
