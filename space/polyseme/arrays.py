@@ -1,0 +1,75 @@
+"""Array types, and the few array idioms that every layer uses."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Array = NDArray[Any]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with Numba, cached on disk. Sums may be reordered, which lets them use SIMD."""
+    compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz", "nnan"})
+    return cast(Function, compiled(function))
+
+
+def bounds_of(sizes: Ints | list[int]) -> Ints:
+    """Where each of some consecutive groups begins, followed by where the last one ends."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Join `range(start, end)` for each pair. Gives each number's pair, and the numbers."""
+    sizes = ends - starts
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) + (starts - bounds_of(sizes)[:-1])[owner]
+
+
+def lengths(rows: Floats) -> Floats:
+    """The length of each row, or 1 for a zero row, so that it is safe to divide by."""
+    norms: Floats = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    norms[norms == 0] = 1
+    return norms
+
+
+def unit(rows: Floats) -> Floats:
+    """Scale each row to length 1. A zero row stays zero."""
+    return rows / lengths(rows)[:, None]
+
+
+def rounded(values: Floats) -> Any:
+    """Nested lists of numbers that print short."""
+    return values.astype(np.float64).round(6).tolist()
+
+
+@kernel
+def insert_ranked(items: Ints, values: Floats, item: int, value: float) -> None:
+    """Put an item into a list that is ranked by value, pushing the last one out. Earlier ones win ties."""
+    place = len(items) - 1
+    while place and values[place - 1] < value:
+        items[place], values[place] = items[place - 1], values[place - 1]
+        place -= 1
+    items[place], values[place] = item, value
+
+
+@kernel
+def strongest(rows: Floats, count: int) -> tuple[Ints, Floats]:
+    """The columns and values of each row's largest positive entries, largest first, padded with -1 and 0."""
+    columns, values = np.full((len(rows), count), -1), np.zeros((len(rows), count), np.float32)
+    for row in range(len(rows) if count else 0):
+        weakest = np.float32(0)
+        for column in range(rows.shape[1]):
+            if rows[row, column] > weakest:
+                insert_ranked(columns[row], values[row], column, rows[row, column])
+                weakest = values[row, -1]
+    return columns, values

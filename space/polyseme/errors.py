@@ -1,0 +1,101 @@
+"""Every error that Polyseme raises on purpose, and its form as RFC 9457 problem details."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error as data. `code` is stable; `instance` is the position of the instance at fault."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    instance: int | None = None
+
+
+class PolysemeError(Exception):
+    """The root of the tree. The message names the value, the limit and the remedy."""
+
+    status = 500
+
+    def __init__(self, code: str, detail: str, instance: int | None = None) -> None:
+        super().__init__(code, detail, instance)
+        self.code = code
+        self.detail = detail
+        self.instance = instance
+
+    def __str__(self) -> str:
+        return self.detail
+
+    def at(self, position: int) -> "PolysemeError":
+        """The same error, blamed on one instance."""
+        return type(self)(self.code, f"Instance {position}: {self.detail}", position)
+
+    def problem(self) -> Problem:
+        title = HTTPStatus(self.status).phrase
+        return Problem("about:blank", title, self.status, self.code, self.detail, self.instance)
+
+
+class MalformedError(PolysemeError):
+    """The request could not be read at all."""
+
+    status = 400
+
+
+class UnauthorizedError(PolysemeError):
+    """The API key is missing or wrong."""
+
+    status = 401
+
+
+class ForbiddenError(PolysemeError):
+    """The service does not allow this call."""
+
+    status = 403
+
+
+class NotFoundError(PolysemeError):
+    """There is nothing of that name."""
+
+    status = 404
+
+
+class LimitError(PolysemeError):
+    """The input is past a stated limit."""
+
+    status = 413
+
+
+class InputError(PolysemeError):
+    """The input was read, and is wrong."""
+
+    status = 422
+
+
+class UnavailableError(PolysemeError):
+    """Something that is needed is missing or busy. Trying again may work."""
+
+    status = 503
+
+
+class StorageError(PolysemeError):
+    """A stored file cannot be read or written."""
+
+    status = 507
+
+
+def error_from(problem: Problem) -> PolysemeError:
+    """The error that a problem describes."""
+    kinds = {kind.status: kind for kind in PolysemeError.__subclasses__()}
+    error = kinds.get(problem.status, PolysemeError)(problem.code, problem.detail, problem.instance)
+    error.status = problem.status
+    return error
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    """Users' text as it may stand in a message: short, on one line, and with no control characters."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:limit])
+    return f'"{shown}{"…" if len(text) > limit else ""}"'

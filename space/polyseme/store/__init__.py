@@ -1,0 +1,1 @@
+"""Files: HDF5, memory maps, the cache and first-run downloads."""

@@ -1,0 +1,103 @@
+"""A semantic space: the PPMI matrix and its two compact views, as a folder of two files."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyseme.arrays import Array, Floats, Ints
+from polyseme.store import hdf5
+from polyseme.store.atomic import locked, replacing
+
+MATRIX_FILE = "matrix.h5"
+COMPACT_FILE = "compact.h5"
+VIEWS = ("topical", "positional")
+
+_REMEDY = "Build the space again with `polyseme build`, or reinstall Polyseme if it is the bundled one."
+_RARITY = 1e-4
+
+
+@dataclass(frozen=True)
+class Table:
+    """A vector for each word form, quantised: a value is its code times `step`."""
+
+    codes: Array
+    step: float
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    def __getitem__(self, rows: Ints | int) -> Floats:
+        values: Floats = self.codes[rows] * np.float32(self.step)
+        return values
+
+
+class Space:
+    """A space's folder, memory-mapped."""
+
+    def __init__(self, folder: Path, cache: Path) -> None:
+        matrix = hdf5.read(folder / MATRIX_FILE, "matrix", remedy=_REMEDY, cache=cache)
+        compact = hdf5.read(folder / COMPACT_FILE, "compact", remedy=_REMEDY, cache=cache)
+        with hdf5.readable(folder / MATRIX_FILE, _REMEDY):
+            self.forms: list[str] = hdf5.unpacked(matrix.arrays["forms"])
+            self.columns: list[str] = hdf5.unpacked(matrix.arrays["columns"])
+            self.language: str = matrix.header["language"]
+            self.build: dict[str, Any] = matrix.header["build"]
+            self.ppmi = Table(matrix.arrays["ppmi"], matrix.header["step"])
+            share = matrix.arrays["counts"] / self.build["words"]
+            if self.ppmi.codes.shape != (len(self.forms), len(self.columns)) or len(share) != len(self.forms):
+                raise ValueError("its arrays differ in size")
+        with hdf5.readable(folder / COMPACT_FILE, _REMEDY):
+            views = [Table(compact.arrays[view], compact.header["steps"][view]) for view in VIEWS]
+            sizes = {len(view.codes) for view in views}
+            if compact.header["matrix"] != matrix.fingerprint or sizes != {len(self.forms)}:
+                raise ValueError(f"it was built with another {MATRIX_FILE}")
+        self.topical, self.positional = views
+        # The compact file's fingerprint covers the matrix's, which is in its header.
+        self.fingerprint = compact.fingerprint
+        self.weights: Floats = np.sqrt(_RARITY / (_RARITY + share)).astype(np.float32)
+        self._row_of = {form: row for row, form in enumerate(self.forms)}
+
+    def rows(self, forms: Iterable[str]) -> Ints:
+        """The row of each lower-cased form, or -1 where the space lacks it."""
+        return np.fromiter(map(self._row_of.get, forms, repeat(-1)), np.int64)
+
+
+def write_space(
+    folder: Path,
+    *,
+    language: str,
+    build: Mapping[str, Any],
+    forms: list[str],
+    counts: Ints,
+    columns: list[str],
+    ppmi: Table,
+    views: Mapping[str, Table],
+    compress: bool = False,
+) -> None:
+    """Write both files in full before either replaces an older one."""
+    matrix_path, compact_path = folder / MATRIX_FILE, folder / COMPACT_FILE
+    with locked(matrix_path), replacing(matrix_path) as matrix, replacing(compact_path) as compact:
+        fingerprint = hdf5.write(
+            matrix,
+            "matrix",
+            {"language": language, "build": build, "step": ppmi.step},
+            {
+                "forms": hdf5.packed(forms),
+                "counts": counts,
+                "columns": hdf5.packed(columns),
+                "ppmi": ppmi.codes,
+            },
+            compress=compress,
+        )
+        hdf5.write(
+            compact,
+            "compact",
+            {"matrix": fingerprint, "build": build, "steps": {name: views[name].step for name in VIEWS}},
+            {name: views[name].codes for name in VIEWS},
+            compress=compress,
+        )

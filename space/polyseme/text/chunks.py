@@ -1,0 +1,107 @@
+"""spaCy's tokens for each chunk of text between spaces, worked out once and remembered.
+
+spaCy never joins across a space, so a text's tokens are those of its chunks in turn.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+
+from polyseme.text import sentences
+from polyseme.text.cleaning import clean, is_clean
+
+_CAPACITY = 200_000
+# spaCy's affix search is quadratic in a chunk's length, so longer ones are first cut at punctuation.
+_LONGEST = 80
+_PIECE = re.compile(rf"[\w\u0300-\u036f\u00ad]{{1,{_LONGEST}}}|.", re.DOTALL)
+# spaCy reads these as "we'd" and "I'd" with the apostrophe left out.
+_WHOLE_WORDS = ("wed", "Wed", "id", "Id")
+
+
+class Token(NamedTuple):
+    """A token within its chunk. `word` is cleaned, and `form` is that in lower case."""
+
+    start: int
+    end: int
+    word: str
+    form: str
+    norm: str
+    traits: int
+
+
+Chunk = tuple[Any, ...]
+"""The fields of a chunk's tokens, end to end. A flat tuple costs the garbage collector nothing."""
+
+FIELDS = len(Token._fields)
+
+
+def forms_of(chunk: Chunk) -> tuple[str, ...]:
+    return chunk[Token._fields.index("form") :: FIELDS]
+
+
+class ChunkTokenizer:
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+        self._known: dict[str, Chunk] = {}
+        if nlp.lang == "en" and isinstance(nlp.tokenizer, Tokenizer):
+            for word in _WHOLE_WORDS:
+                nlp.tokenizer.add_special_case(word, [{"ORTH": word}])
+
+    def __call__(self, chunks: list[str]) -> list[Chunk]:
+        if len(self._known) > _CAPACITY:
+            self._known.clear()
+        known = self._known
+        new = {chunk for chunk in chunks if chunk not in known}
+        if not new:
+            return [known[chunk] for chunk in chunks]
+        long = {chunk: _PIECE.findall(chunk) for chunk in new if len(chunk) > _LONGEST}
+        self._learn(new.difference(long).union(*long.values()))
+        return [self._joined(long[chunk]) if chunk in long else known[chunk] for chunk in chunks]
+
+    def _joined(self, pieces: list[str]) -> Chunk:
+        fields: list[Any] = []
+        offset = 0
+        for piece in pieces:
+            fields += (
+                value + offset if at % FIELDS < 2 else value for at, value in enumerate(self._known[piece])
+            )
+            offset += len(piece)
+        return tuple(fields)
+
+    def _learn(self, chunks: set[str]) -> None:
+        cleaned = {chunk: clean(chunk) for chunk in chunks if not is_clean(chunk)}
+        spellings = [cleaned[chunk][0] if chunk in cleaned else chunk for chunk in chunks]
+        for chunk, tokens in zip(chunks, self._split(spellings), strict=True):
+            if chunk in cleaned:
+                _, starts, ends = cleaned[chunk]
+                tokens = [Token(starts[t.start], ends[t.end - 1], *t[2:]) for t in tokens]
+            self._known[chunk] = tuple(chain.from_iterable(tokens))
+
+    def _split(self, spellings: list[str]) -> Iterable[list[Token]]:
+        # spaCy knows "don't" but not "DON'T".
+        lowered = [s.lower() if "'" in s and s.isupper() and s.isascii() else s for s in spellings]
+        with self._nlp.memory_zone():
+            doc = self._nlp.tokenizer("\n".join(lowered))
+            found = [(token.idx, token.text, token.norm_) for token in doc]
+        found.reverse()
+        offset = 0
+        for spelling in spellings:
+            tokens = []
+            while found and found[-1][0] < offset + len(spelling):
+                at, text, norm = found.pop()
+                if not text.isspace():
+                    tokens.append(_token(spelling, at - offset, len(text), norm))
+            offset += len(spelling) + 1
+            yield tokens
+
+
+def _token(spelling: str, start: int, size: int, norm: str) -> Token:
+    word = spelling[start : start + size]
+    form = word.lower()
+    # Equal strings share one object, which halves the cache.
+    form = word if form == word else form
+    return Token(start, start + size, word, form, form if norm == form else norm, sentences.traits(word))

@@ -1,0 +1,77 @@
+"""Finding the uses of some words, by form or by lemma, in tokens and then in their parse."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from polyseme.text.chunks import forms_of
+from polyseme.text.parser import Parse, Parser
+from polyseme.text.tokens import Tokens
+
+# The tags that the parser gives to inflected words when it takes them for something else.
+_DOUBTFUL_TAGS = frozenset({"PROPN", "ADJ", "X"})
+
+
+class Fit(IntEnum):
+    NONE = 0
+    PLAUSIBLE = 1
+    """Only as another part of speech than the parser's: "ground" for "grind" in "on the ground"."""
+    GOOD = 2
+
+
+class Match(NamedTuple):
+    first: int
+    end: int
+    word: str
+    forms: tuple[str, ...]
+    fit: Fit
+
+
+class Matcher:
+    def __init__(self, words: Iterable[str], parser: Parser) -> None:
+        self._morphology = parser.morphology
+        self._by_first: dict[str, list[tuple[tuple[str, ...], str]]] = {}
+        for word in words:
+            chunks = parser.split_chunks(word.split())
+            if forms := tuple(form for chunk in chunks for form in forms_of(chunk)):
+                self._by_first.setdefault(forms[0], []).append((forms, word))
+        self._firsts = frozenset(self._by_first)
+
+    def candidates(self, tokens: Tokens, within: range) -> list[int]:
+        """The tokens where a match may begin, judged with no parse."""
+        if not self._morphology.has_tables:
+            return list(within)
+        spellings = map(self._morphology.spellings, tokens.forms[within.start : within.stop])
+        return [at for at, no in enumerate(map(self._firsts.isdisjoint, spellings), within.start) if not no]
+
+    def matches(self, parse: Parse, candidates: Iterable[int], stop: int) -> list[Match]:
+        """The best match at each candidate, the longest among equals, none overlapping an earlier one."""
+        found: list[Match] = []
+        for at in candidates:
+            if found and at < found[-1].end:
+                continue
+            form = parse.tokens.forms[at]
+            spellings = sorted({*self._morphology.spellings(form), parse.lemmas[at].lower()} & self._firsts)
+            options = [
+                Match(at, at + len(forms), word, forms, self._fit(parse, at, forms))
+                for spelling in spellings
+                for forms, word in self._by_first[spelling]
+                if at + len(forms) <= stop
+            ]
+            best = max(options, key=lambda m: (m.fit, m.end, m.forms[0] == form), default=None)
+            if best and best.fit:
+                found.append(best)
+        return found
+
+    def _fit(self, parse: Parse, first: int, forms: tuple[str, ...]) -> Fit:
+        return min(self._token_fit(parse, at, form) for at, form in enumerate(forms, first))
+
+    def _token_fit(self, parse: Parse, at: int, wanted: str) -> Fit:
+        form, lemma, pos = parse.tokens.forms[at], parse.lemmas[at].lower(), parse.pos[at]
+        if wanted in (form, lemma, form.rstrip(".")):
+            return Fit.GOOD
+        tags = {tag for plausible, tag in self._morphology.lemmas(form) if plausible == wanted}
+        if not tags:
+            return Fit.NONE
+        doubtful = pos in _DOUBTFUL_TAGS or not self._morphology.knows(lemma)
+        return Fit.GOOD if doubtful or pos in tags else Fit.PLAUSIBLE

@@ -1,0 +1,79 @@
+"""The lemmas that a form might have, from the pipeline's own tables and with no parse."""
+
+import re
+from functools import lru_cache
+
+from spacy.language import Language
+from spacy.lookups import Lookups
+
+_CLASSES = ("verb", "noun", "adj", "adv")
+_CACHED_FORMS = 100_000
+_TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
+_DOUBLING = ("ed", "ing", "er", "est")
+_WOULD_DOUBLE = re.compile(r"(^|[^aeiou])[aeiou][^aeiouwxy]$")
+
+
+class Morphology:
+    def __init__(self, nlp: Language) -> None:
+        lemmatizer = dict(nlp.pipeline).get("lemmatizer")
+        tables: Lookups = getattr(lemmatizer, "lookups", Lookups())
+        self._lookup = tables.get_table("lemma_lookup", {})
+        index, irregular, rules = (tables.get_table(f"lemma_{t}", {}) for t in ("index", "exc", "rules"))
+        self._known = {pos: frozenset(index.get(pos, ())) for pos in _CLASSES}
+        self._irregular = {pos: irregular.get(pos, {}) for pos in _CLASSES}
+        self._rules = {pos: [(old, new) for old, new in rules.get(pos, ()) if old] for pos in _CLASSES}
+        self._english = nlp.lang == "en"
+        self.has_tables = bool(self._lookup or rules)
+        self.stop_words = frozenset(nlp.Defaults.stop_words)
+        self.lemmas = lru_cache(_CACHED_FORMS)(self._lemmas)
+        self.spellings = lru_cache(_CACHED_FORMS)(self._spellings)
+        self.base = lru_cache(_CACHED_FORMS)(self._base)
+
+    def knows(self, word: str) -> bool:
+        return any(word in known for known in self._known.values())
+
+    def _lemmas(self, form: str) -> tuple[tuple[str, str], ...]:
+        """Each plausible lemma other than the form itself, with its Universal tag; the likeliest first."""
+        irregular = [(lemma, pos) for pos in _CLASSES for lemma in self._irregular[pos].get(form, ())]
+        listed = {pos for _, pos in irregular}
+        # "its" and "as" are no plurals.
+        classes = () if form in self.stop_words and len(form) < 4 else _CLASSES
+        stems = [(stem, pos) for pos in classes if pos not in listed for stem in self._stems(form, pos)]
+        found = irregular + [(stem, pos) for stem, pos in stems if stem in self._known[pos]]
+        if not found and not self.knows(form) and form not in self.stop_words:
+            found = [(stem, pos) for stem, pos in stems if pos != "adj"]
+        if isinstance(looked_up := self._lookup.get(form), str):
+            found.append((looked_up.lower(), "x"))
+        return tuple(dict.fromkeys((lemma, pos.upper()) for lemma, pos in found if lemma != form))
+
+    def _spellings(self, form: str) -> frozenset[str]:
+        """Every word that a user might type to mean this form."""
+        return frozenset((form, form.rstrip(".") or form, *(lemma for lemma, _ in self.lemmas(form))))
+
+    def _base(self, form: str) -> str:
+        """One lemma for a form, whatever its sentence."""
+        for lemma, pos in self.lemmas(form):
+            # "number" is seldom more numb.
+            if pos == "X" or (self.knows(lemma) and not (pos in ("ADJ", "ADV") and self.knows(form))):
+                return lemma
+        return form
+
+    def _stems(self, form: str, pos: str) -> list[str]:
+        stems = [form[: -len(old)] + new for old, new in self._rules[pos] if form.endswith(old)]
+        stems = [stem for stem in stems if len(stem) > 1]
+        if not self._english:
+            return stems
+        undoubled = [stem[:-1] for stem in stems if form[len(stem) :] in _DOUBLING and stem[-1] == stem[-2]]
+        stems = [stem for stem in stems if self._spells(stem, form, pos)]
+        return stems if self._known[pos].intersection(stems) else stems + undoubled
+
+    def _spells(self, stem: str, form: str, pos: str) -> bool:
+        """Whether English spelling leads from stem to form: "rates" and "rated" are not forms of "rat"."""
+        ending = form.removeprefix(stem)
+        if ending == "s":
+            return not stem.endswith("s")
+        if ending == "es":
+            return stem.endswith(_TAKES_ES)
+        if ending in _DOUBLING:
+            return not (_WOULD_DOUBLE.search(stem) and stem + "e" in self._known[pos])
+        return True

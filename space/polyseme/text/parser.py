@@ -1,0 +1,117 @@
+"""Loading a spaCy pipeline, and running it on just the sentences that need it."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+
+from polyseme.arrays import Array, Floats, Ints, ranges
+from polyseme.errors import UnavailableError
+from polyseme.store import default_parser
+from polyseme.text.chunks import ChunkTokenizer
+from polyseme.text.morphology import Morphology
+from polyseme.text.pipelines import FastPipeline, StockPipeline
+from polyseme.text.tokens import Tokens, tokenize
+
+_SENTENCES_AT_ONCE = 48
+
+
+@dataclass(frozen=True)
+class Parse:
+    """One entry for each token. Those of unparsed sentences are empty, and their own heads."""
+
+    tokens: Tokens
+    parsed: Ints
+    tags: list[str]
+    pos: list[str]
+    lemmas: list[str]
+    deps: list[str]
+    heads: Ints
+    states: Floats
+
+    def states_of(self, tokens: Ints) -> Floats:
+        """The parser's own vectors for some parsed tokens."""
+        return self.states[np.searchsorted(self.parsed, tokens)]
+
+
+class Parser:
+    """A spaCy pipeline, by name or folder. It serves one thread at a time."""
+
+    def __init__(self, name: str | None, cache: Path) -> None:
+        self._is_default = name in (None, default_parser.NAME)
+        self._nlp = _load(default_parser.default_parser(cache) if self._is_default else str(name))
+        meta = self._nlp.meta
+        self.language: str = meta["lang"]
+        self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+        self.morphology = Morphology(self._nlp)
+        self.split_chunks = ChunkTokenizer(self._nlp)
+        self.has_dependencies = any(
+            "token.head" in self._nlp.get_pipe_meta(part).assigns for part in self._nlp.pipe_names
+        )
+        self._pipeline = (FastPipeline if self._is_default else StockPipeline)(self._nlp)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells pipelines apart. Users' own often share a name, so their weights are hashed."""
+        if self._is_default:
+            return self.name
+        return f"{self.name}-{hashlib.sha256(self._nlp.to_bytes(exclude=['vocab'])).hexdigest()[:16]}"
+
+    def tokenize(self, texts: list[str]) -> Tokens:
+        return tokenize(texts, self.split_chunks)
+
+    def parse(self, tokens: Tokens, sentences: Ints | None = None) -> Parse:
+        """Parse the sentences with these numbers, in rising order, or all of them."""
+        bounds = tokens.sentence_bounds
+        if sentences is None:
+            sentences = np.arange(len(bounds) - 1)
+        starts, ends = bounds[sentences], bounds[sentences + 1]
+        parsed = ranges(starts, ends)[1]
+        spaced = tokens.spaced.tolist()
+        words = [(tokens.words[at], tokens.norms[at], spaced[at]) for at in parsed.tolist()]
+        batches, done = [], 0
+        for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            sizes = (ends - starts)[first : first + _SENTENCES_AT_ONCE]
+            batches.append(self._pipeline(words[done : (done := done + sizes.sum())], sizes))
+
+        def spread(field: str) -> list[str]:
+            values = list(chain.from_iterable(getattr(batch, field) for batch in batches))
+            if len(values) == len(tokens):
+                return values
+            column = np.full(len(tokens), "", object)
+            column[parsed] = values
+            return list(column)
+
+        heads = np.arange(len(tokens))
+        states: Floats = np.zeros((0, self._pipeline.width), np.float32)
+        if batches:
+            heads[parsed] += np.concatenate([batch.head_offsets for batch in batches])
+            states = np.concatenate([batch.states for batch in batches])
+        tags, pos, lemmas, deps = map(spread, ("tags", "pos", "lemmas", "deps"))
+        return Parse(tokens, parsed, tags, pos, lemmas, deps, heads, states)
+
+
+def hashes(strings: Iterable[str]) -> Array:
+    """A 64-bit number for each string, the same in every process."""
+    return np.fromiter(map(hash_string, strings), np.uint64).view(np.int64)
+
+
+def _load(source: str | Path) -> Language:
+    try:
+        return spacy.load(source, exclude=["ner"])
+    except (OSError, ValueError, ImportError) as error:
+        remedy = (
+            "Delete that folder or reinstall it."
+            if isinstance(source, Path)
+            else "Give the name of an installed spaCy pipeline, or its folder."
+        )
+        reason = str(error).strip().splitlines()[0]
+        detail = f"The parser {source} cannot be loaded ({reason}). {remedy}"
+        raise UnavailableError("missing_parser", detail) from error

@@ -1,0 +1,82 @@
+"""Two ways to annotate sentences: any pipeline as spaCy runs it, and the default one, faster."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy import attrs
+from spacy.language import Language
+from thinc.api import NumpyOps
+
+from polyseme.arrays import Floats, Ints, bounds_of
+from polyseme.text.attributes import Attributes
+from polyseme.text.encoder import Encoder, Word, doc_of
+from polyseme.text.transitions import Transitions
+
+_EMBEDDED = (attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE)
+
+
+class Annotations(NamedTuple):
+    """One entry a token. `head_offsets` lead from a token to its head; `states` is `doc.tensor`."""
+
+    tags: list[str]
+    pos: list[str]
+    lemmas: list[str]
+    deps: list[str]
+    head_offsets: Ints
+    states: Floats
+
+
+class StockPipeline:
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+        # The first run fills tables that must outlive every memory zone.
+        probe = nlp("A test.").tensor
+        self.width = probe.shape[1] if probe.ndim == 2 else 0
+
+    def __call__(self, words: Sequence[Word], sizes: Ints) -> Annotations:
+        with self._nlp.memory_zone():
+            bare = (doc_of(self._nlp, words[start:end]) for start, end in pairwise(bounds_of(sizes)))
+            docs = list(self._nlp.pipe(bare))
+            tokens = [token for doc in docs for token in doc]
+            states = [np.asarray(doc.tensor).reshape(len(doc), self.width) for doc in docs]
+            annotations = Annotations(
+                tags=[token.tag_ for token in tokens],
+                pos=[token.pos_ or "X" for token in tokens],
+                lemmas=[token.lemma_ or token.text for token in tokens],
+                deps=[token.dep_ for token in tokens],
+                head_offsets=np.array([token.head.i - token.i for token in tokens]),
+                states=np.concatenate(states, dtype=np.float32),
+            )
+        for _, component in self._nlp.pipeline:
+            # The rule lemmatizer remembers every word that it has seen.
+            getattr(component, "cache", {}).clear()
+        return annotations
+
+
+class FastPipeline:
+    """`en_core_web_sm`, with spaCy's own transition system and the same results."""
+
+    def __init__(self, nlp: Language) -> None:
+        parts: dict[str, Any] = dict(nlp.pipeline)
+        for node in parts["tok2vec"].model.walk():
+            node.ops = NumpyOps(use_blis=False)
+        # A new word's other attributes, a dozen Python calls, would never be read.
+        vocab: Any = nlp.vocab
+        vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in _EMBEDDED}
+        self._encode = Encoder(nlp, parts["tok2vec"].model)
+        self.width = self._encode.width
+        softmax = parts["tagger"].model.get_ref("softmax")
+        self._tag_weights, self._tag_bias = softmax.get_param("W").T.copy(), softmax.get_param("b")
+        self._tags = np.array(parts["tagger"].labels, object)
+        self._transitions = Transitions(nlp)
+        self._attributes = Attributes(nlp)
+
+    def __call__(self, words: Sequence[Word], sizes: Ints) -> Annotations:
+        states = self._encode(words, sizes)
+        tags = self._tags[(states @ self._tag_weights + self._tag_bias).argmax(axis=1)].tolist()
+        bounds = bounds_of(sizes).tolist()
+        head_offsets, deps = self._transitions(states, bounds)
+        pos, lemmas = self._attributes([word for word, _, _ in words], tags, deps, bounds)
+        return Annotations(tags, pos, lemmas, deps, head_offsets, states)

@@ -1,0 +1,62 @@
+"""Cutting tokens into sentences by punctuation alone, so that only those with a target are parsed.
+
+The cut is cautious. Where it leaves two sentences together, the parser parts them.
+"""
+
+import numpy as np
+
+from polyseme.arrays import Ints, Mask, kernel
+
+# Traits of a token, as bits.
+WORD = 1
+STOP_MARK = 2
+CLOSER = 4
+HUGS_LEFT = 8
+HUGS_RIGHT = 16
+STARTS_LOWER = 32
+HAS_LOWER = 64
+ALL_UPPER = 128
+PAUSE = 256
+
+LONGEST_SENTENCE = 200
+
+_CLITICS = ("'s", "n't", "'re", "'ve", "'ll", "'d", "'m")
+_MARKS = {
+    **dict.fromkeys([".", "!", "?", "。", "！", "？"], STOP_MARK | HUGS_LEFT),
+    **dict.fromkeys([",", ";", ":"], PAUSE | HUGS_LEFT),
+    **dict.fromkeys([")", "]"], CLOSER | HUGS_LEFT),
+    **dict.fromkeys(['"', "'"], CLOSER),
+    **dict.fromkeys(["(", "[", "$", "£"], HUGS_RIGHT),
+    **dict.fromkeys(["%", *_CLITICS], HUGS_LEFT),
+}
+
+
+def traits(word: str) -> int:
+    return (
+        _MARKS.get(word, 0)
+        | WORD * (word.isalnum() or any(map(str.isalnum, word)))
+        | STARTS_LOWER * word[0].islower()
+        | HAS_LOWER * (word != word.upper())
+        | ALL_UPPER * word.isupper()
+    )
+
+
+@kernel
+def sentence_bounds(traits: Ints, spaced: Mask, opens_paragraph: Mask) -> Ints:
+    """The first token of each sentence, followed by the number of tokens."""
+    bounds = [0]
+    ended = False
+    pause = 0
+    for at in range(1, len(traits)):
+        before = traits[at - 1]
+        ended = before & STOP_MARK != 0 or (ended and before & CLOSER != 0)
+        if before & (PAUSE | STOP_MARK):
+            pause = at
+        if opens_paragraph[at] or (ended and spaced[at - 1] and not traits[at] & (STARTS_LOWER | HUGS_LEFT)):
+            bounds.append(at)
+            ended = False
+        elif at - bounds[-1] >= LONGEST_SENTENCE:
+            bounds.append(pause if pause > bounds[-1] + LONGEST_SENTENCE // 2 else at)
+    if len(traits):
+        bounds.append(len(traits))
+    return np.array(bounds)
