@@ -1,0 +1,1 @@
+"""Corpus in, HDF5 out. Never imported while serving."""
