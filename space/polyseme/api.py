@@ -1,0 +1,74 @@
+"""The methods that the library and the HTTP client share. Options are the fields of the HTTP request."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any, cast
+
+from polyseme import results
+from polyseme.instances import Instance
+
+OneInstance = str | Mapping[str, Any] | Instance | results.LabelledInstance
+Instances = OneInstance | Iterable[OneInstance]
+
+
+class Api(ABC):
+    def token_vector(self, instances: Instances, /, **options: Any) -> results.Answer[results.TokenVector]:
+        """The vector of each target in its sentence, with its clues and strongest dimensions."""
+        return cast(
+            results.Answer[results.TokenVector], self._call("token_vector", _body(instances, options))
+        )
+
+    def cluster(self, instances: Instances, /, **options: Any) -> results.Clustering:
+        """Group the uses of a word into senses."""
+        return cast(results.Clustering, self._call("cluster", _body(instances, options)))
+
+    def disambiguate(self, instances: Instances, /, **options: Any) -> results.Answer[results.Disambiguation]:
+        """The sense of each target, with probabilities and the words that decided it."""
+        return cast(
+            results.Answer[results.Disambiguation], self._call("disambiguate", _body(instances, options))
+        )
+
+    def train(self, name: str, instances: Instances, /, **options: Any) -> results.ModelCard:
+        """Train a model on labelled instances and store it, in place of any other of that name."""
+        return cast(results.ModelCard, self._call("train", _body(instances, options), name))
+
+    def add_instances(self, name: str, instances: Instances, /, **options: Any) -> results.ModelCard:
+        """Retrain a model with more instances. A known `id` replaces its instance."""
+        return cast(results.ModelCard, self._call("add_instances", _body(instances, options), name))
+
+    def instances(self, name: str, /) -> results.LabelledInstances:
+        """The instances that a model was trained on."""
+        return cast(results.LabelledInstances, self._call("instances", None, name))
+
+    def model(self, name: str, /) -> results.ModelCard:
+        """A model's card: its words, senses and cross-validated accuracy."""
+        return cast(results.ModelCard, self._call("model", None, name))
+
+    def models(self) -> results.Models:
+        """The card of every stored model."""
+        return cast(results.Models, self._call("models"))
+
+    def delete_model(self, name: str, /) -> None:
+        """Delete a model and its instances."""
+        self._call("delete_model", None, name)
+
+    def info(self) -> results.Info:
+        """Versions, the space, the names of its dimensions, and the limits."""
+        return cast(results.Info, self._call("info"))
+
+    @abstractmethod
+    def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any: ...
+
+
+def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(instances, str):
+        return {"text": instances, **options}
+    many = [instances] if isinstance(instances, Mapping | Instance | results.LabelledInstance) else instances
+    return {"instances": list(map(_fields, many)), **options}
+
+
+def _fields(instance: Any) -> Any:
+    if isinstance(instance, Instance):
+        return instance.model_dump(exclude_none=True)
+    return asdict(instance) if isinstance(instance, results.LabelledInstance) else instance

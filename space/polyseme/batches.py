@@ -1,0 +1,142 @@
+"""A request's instances, checked and parsed a batch at a time, so that memory stays bounded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from polyseme.errors import InputError, LimitError, PolysemeError, Problem
+from polyseme.instances import Instance
+from polyseme.limits import Limits
+from polyseme.requests import InstancesRequest, checked
+from polyseme.store.space import Space
+from polyseme.text.matching import Matcher
+from polyseme.text.parser import Parser
+from polyseme.text.targets import TargetFinder
+from polyseme.vectors.context import Contexts, Scene
+
+_CHARACTERS_AT_ONCE = 60_000
+_TARGETS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some targets, with the instance and the position in the request of each text of their scene."""
+
+    contexts: Contexts
+    instances: Sequence[Instance]
+    positions: Sequence[int]
+
+    def row_fields(self) -> list[Sequence[Any]]:
+        """The fields that every row of an answer begins with, a column each."""
+        contexts, tokens = self.contexts, self.contexts.scene.tokens
+        texts = contexts.text.tolist()
+        starts, ends = tokens.starts[contexts.first].tolist(), tokens.ends[contexts.end - 1].tolist()
+        return [
+            [self.positions[text] for text in texts],
+            [self.instances[text].id for text in texts],
+            [tokens.texts[text][start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
+            starts,
+            ends,
+            [target.lemma for target in contexts.targets],
+            [target.pos for target in contexts.targets],
+        ]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """What it takes to read a request."""
+
+    space: Space
+    parser: Parser
+    limits: Limits
+
+    def __post_init__(self) -> None:
+        if self.parser.language != self.space.language:
+            raise InputError(
+                "language_mismatch",
+                f"The space is for the language {self.space.language}, and the parser {self.parser.name} "
+                f"for {self.parser.language}. Give a parser of the space's language.",
+            )
+        if not self.parser.has_dependencies:
+            raise InputError(
+                "no_dependencies",
+                f"The pipeline {self.parser.name} finds no dependencies. Give one that has a parser.",
+            )
+
+    def reading(self, request: InstancesRequest, *, training: bool = False) -> "Reading":
+        return Reading(self, request, training)
+
+
+class Reading:
+    """One pass over a request. A bad instance is raised or, if the request says to skip, kept in `errors`."""
+
+    def __init__(self, reader: Reader, request: InstancesRequest, training: bool) -> None:
+        self._skips = request.on_error == "skip"
+        self._errors: dict[int, Problem] = {}
+        self._reader, self._limits = reader, reader.limits
+        self._values = 0
+        given = request.unchecked_instances()
+        self.size = len(given)
+        self._limits.check("max_training_instances" if training else "max_instances", self.size)
+        shared = {"word": request.word, "words": request.words}
+        self._instances: dict[int, Instance] = {}
+        for position, fields in enumerate(given):
+            try:
+                self._instances[position] = self._checked(fields, shared, training)
+            except (InputError, LimitError) as error:
+                self.refuse(position, error)
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [self._errors[position] for position in sorted(self._errors)]
+
+    def refuse(self, position: int, error: PolysemeError) -> None:
+        if not self._skips:
+            raise error.at(position) from None
+        self._errors[position] = error.at(position).problem()
+
+    def batches(
+        self,
+        *,
+        default_words: Matcher | None = None,
+        single: bool = False,
+        reach: int = 0,
+        values_per_target: int = 0,
+    ) -> Iterator[Batch]:
+        """See `TargetFinder` for the options. `values_per_target` counts towards the limit on an answer."""
+        parser = self._reader.parser
+        find_targets = TargetFinder(parser, default_words=default_words, single=single, reach=reach)
+        for positions in self._groups():
+            instances = [self._instances[position] for position in positions]
+            parse, targets, errors = find_targets(instances)
+            for text in sorted(errors):
+                self.refuse(positions[text], errors[text])
+            self._values += len(targets) * values_per_target
+            self._limits.check("max_answer_values", self._values)
+            scene = Scene(parse, self._reader.space, parser.morphology)
+            for first in range(0, len(targets), _TARGETS_AT_ONCE):
+                yield Batch(Contexts(scene, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
+
+    def _checked(self, fields: Any, shared: dict[str, Any], training: bool) -> Instance:
+        instance = checked(Instance, fields)
+        if instance.word is None and instance.words is None:
+            serves = shared["word"] is not None or (shared["words"] is not None and instance.span is None)
+            instance = instance.model_copy(update=shared) if serves else instance
+        if instance.occurrence is not None and instance.word is None:
+            raise InputError("invalid_field", "occurrence counts the uses of a word. Give word as well.")
+        self._limits.check("max_text_characters", len(instance.content))
+        if training and not instance.senses:
+            raise InputError("missing_label", "There is no label. Give label or labels to train on.")
+        return instance
+
+    def _groups(self) -> Iterator[list[int]]:
+        group: list[int] = []
+        size = 0
+        for position, instance in self._instances.items():
+            group.append(position)
+            size += len(instance.content)
+            if size >= _CHARACTERS_AT_ONCE:
+                yield group
+                group, size = [], 0
+        if group:
+            yield group

@@ -1,0 +1,26 @@
+"""What each operation takes and gives."""
+
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from polyseme import requests, results
+
+
+class Operation(NamedTuple):
+    request: type[BaseModel] | None
+    result: Any
+
+
+OPERATIONS = {
+    "token_vector": Operation(requests.TokenVectorRequest, results.Answer[results.TokenVector]),
+    "cluster": Operation(requests.ClusterRequest, results.Clustering),
+    "disambiguate": Operation(requests.DisambiguateRequest, results.Answer[results.Disambiguation]),
+    "train": Operation(requests.TrainRequest, results.ModelCard),
+    "add_instances": Operation(requests.InstancesRequest, results.ModelCard),
+    "instances": Operation(None, results.LabelledInstances),
+    "model": Operation(None, results.ModelCard),
+    "models": Operation(None, results.Models),
+    "delete_model": Operation(None, None),
+    "info": Operation(None, results.Info),
+}

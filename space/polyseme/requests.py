@@ -1,0 +1,133 @@
+"""What each call takes. The library, the client and the service all use these."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, model_validator
+
+from polyseme.errors import InputError, quoted
+from polyseme.instances import Instance, InstanceFields
+
+Filter = Literal["none", "content", "nostop", "maxzero"]
+Composition = Literal["multiply", "add"]
+ClusterMethod = Literal["blend", "token_averaging", "type_averaging", "local_features"]
+FeatureSet = Literal["blend", "token_vector", "type_vector", "type_averaging", "none"]
+Count = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
+
+SCORING_FILTERS = ("maxzero",)
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class ClueOptions(BaseModel):
+    """Which words of the sentence are composed with the target."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    max_path: int = Field(3, ge=1, le=4, strict=True, description="The longest dependency path to a clue.")
+    filter: Filter = "none"
+    top: Count | Literal["weighted"] | None = Field(
+        None, description="With a scoring filter: the best n clues, or all, weighted by 1/rank (the default)."
+    )
+
+    @model_validator(mode="after")
+    def _top_has_scores(self) -> Self:
+        if self.top is not None and self.filter not in SCORING_FILTERS:
+            scoring = " or ".join(SCORING_FILTERS)
+            raise ValueError(
+                f"The filter {self.filter} gives no scores to rank by. Use {scoring}, or leave out top"
+            )
+        return self
+
+
+class InstancesRequest(InstanceFields):
+    """Holds `instances`, or the fields of one instance. `word` or `words` here serves them all."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    # Each is checked later and by itself, so that a bad one can be skipped.
+    instances: list[SkipValidation[Instance | str]] | None = None
+    on_error: Literal["raise", "skip"] = Field(
+        "raise", description="`skip` lists bad instances under `errors`."
+    )
+
+    @model_validator(mode="after")
+    def _is_one_or_many(self) -> Self:
+        given = self._instance_fields().keys()
+        if self.instances is None and not given & {"text", "tokens"}:
+            raise ValueError("Give instances, or the text or tokens of one instance")
+        if self.instances is not None and (stray := sorted(given - {"word", "words"})):
+            raise ValueError(f"Put {stray[0]} inside each instance. Only word and words can serve them all")
+        if {"word", "words"} <= given:
+            raise ValueError("Give either word or words")
+        return self
+
+    def unchecked_instances(self) -> list[Any]:
+        return [self._instance_fields()] if self.instances is None else self.instances
+
+    def _instance_fields(self) -> dict[str, Any]:
+        fields = self.model_fields_set & InstanceFields.model_fields.keys()
+        return {name: value for name in fields if (value := getattr(self, name)) is not None}
+
+
+class TokenVectorRequest(InstancesRequest):
+    clues: ClueOptions = ClueOptions()
+    composition: Composition = "multiply"
+    representation: Literal["token", "type"] = Field("token", description="`type` ignores the context.")
+    format: Literal["dense", "sparse", "base64"] = Field(
+        "dense", description="`base64`: little-endian float32."
+    )
+    normalize: bool = Field(False, strict=True, description="Scale each vector to length 1.")
+    dimensions: int = Field(10, ge=0, le=1000, strict=True, description="How many of the strongest to name.")
+
+
+class ClusterRequest(InstancesRequest):
+    k: Count | Literal["auto"] = "auto"
+    method: ClusterMethod = "blend"
+    clues: ClueOptions | None = Field(None, description="By default, those that suit the method.")
+
+
+class DisambiguateRequest(InstancesRequest):
+    model: str = Field("wordnet", min_length=1)
+    top: Count = Field(5, description="How many senses to list.")
+    min_probability: float = Field(0, ge=0, le=1, strict=True, description="Under this, `sense` is null.")
+
+
+class TrainRequest(InstancesRequest):
+    features: FeatureSet = "blend"
+    clues: ClueOptions | None = Field(None, description="By default, those that suit the features.")
+    pooled: bool = Field(
+        False, strict=True, description="One classifier and one set of labels for all words."
+    )
+
+
+def checked(model: type[Model], value: Any) -> Model:
+    """Validate, and put the first thing wrong into one plain sentence."""
+    try:
+        return model.model_validate(value)
+    except ValidationError as failure:
+        errors = failure.errors(include_url=False)
+    # A misspelt option explains whatever else is wrong.
+    error = min(errors, key=lambda error: error["type"] != "extra_forbidden")
+    field = _field(error["loc"])
+    if error["type"] == "extra_forbidden":
+        owner = ClueOptions if len(error["loc"]) > 1 else model
+        known = [name for name in owner.model_fields if name not in InstanceFields.model_fields]
+        raise InputError(
+            "unknown_field", f"{quoted(field)} is not an option. The options are {', '.join(known)}."
+        )
+    if error["type"] == "value_error":
+        raise InputError("invalid_field", f"{error['msg'].removeprefix('Value error, ')}.")
+    value = error["input"]
+    shown = quoted(value) if isinstance(value, str) else f"a {type(value).__name__}"
+    if value is None or isinstance(value, int | float):
+        shown = "null" if value is None else f"{value}"[:30]
+    if not field:
+        raise InputError("invalid_field", f"Expected an object, not {shown}.")
+    wanted = [e["msg"].removeprefix("Input ") for e in errors if _field(e["loc"]) == field]
+    raise InputError("invalid_field", f"{field} is {shown}, but {', or '.join(wanted)}.")
+
+
+def _field(location: tuple[int | str, ...]) -> str:
+    """A field's dotted name, without pydantic's names for the members of a union."""
+    steps = [str(step) for step in location]
+    return ".".join(steps[:1] + [s for s in steps[1:] if "[" not in s and "constrained" not in s])

@@ -1,0 +1,218 @@
+"""What each call gives. The library and the client return these, and the service writes them as JSON."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import numpy as np
+from pydantic import PlainValidator
+
+from polyseme.errors import Problem
+from polyseme.limits import Limits
+from polyseme.requests import ClueOptions, FeatureSet
+
+Fallback = Literal["untrained_word", "unknown_word", "no_clues", "zero_product"]
+
+
+@dataclass
+class SparseVector:
+    indices: list[int]
+    values: list[float]
+
+
+def _decoded(vector: str) -> Any:
+    return np.frombuffer(base64.b64decode(vector), "<f4").copy()
+
+
+Vector = Annotated[
+    np.ndarray[Any, np.dtype[np.float32]],
+    PlainValidator(_decoded, json_schema_input_type=list[float] | SparseVector | str),
+]
+
+
+@dataclass
+class Row:
+    """Which target a result is about. `instance` is its instance's position, from 0."""
+
+    instance: int
+    id: str | int | None
+    word: str
+    start: int
+    end: int
+    lemma: str
+    pos: str
+
+
+@dataclass
+class Clue:
+    """A word of the context. Its `path` reads from the target: `<` climbs to a head, `>` descends."""
+
+    word: str
+    start: int
+    end: int
+    path: str | None
+    length: int | None
+    score: float | None
+    weight: float
+
+
+@dataclass
+class Dimension:
+    lemma: str
+    value: float
+
+
+@dataclass
+class TokenVector(Row):
+    vector: Vector
+    dimensions: list[Dimension]
+    clues: list[Clue]
+    fallback: Fallback | None
+
+
+@dataclass
+class Sense:
+    label: str
+    probability: float
+
+
+@dataclass
+class Disambiguation(Row):
+    sense: str | None
+    senses: list[Sense]
+    clues: list[Clue]
+    fallback: Fallback | None
+
+
+Result = TypeVar("Result", bound=Row)
+
+
+@dataclass
+class Answer(Generic[Result]):
+    """One row for each target, in input order. It can be indexed and looped over as its `results`."""
+
+    results: list[Result]
+    errors: list[Problem]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, at: int) -> Result:
+        return self.results[at]
+
+
+@dataclass
+class Example(Row):
+    """A typical member of a cluster. `text` is its sentence, and offsets are into the instance."""
+
+    text: str
+
+
+@dataclass
+class Cluster:
+    id: int
+    size: int
+    keywords: list[str]
+    examples: list[Example]
+
+
+@dataclass
+class Agreement:
+    """How well clusters match given labels, each from 0 to 1; the adjusted Rand index can be negative."""
+
+    ari: float
+    v_measure: float
+    paired_f: float
+    purity: float
+
+
+@dataclass
+class ClusterScores(Agreement):
+    baselines: dict[str, Agreement]
+
+
+@dataclass
+class Clustering:
+    """`labels` and `points` have one entry for each instance: null for one that was skipped."""
+
+    labels: list[int | None]
+    clusters: list[Cluster]
+    points: list[tuple[float, float] | None]
+    scores: ClusterScores | None
+    errors: list[Problem]
+
+
+@dataclass
+class WordCard:
+    """One word of a model: how many instances each sense has, and how well they can be told apart."""
+
+    word: str
+    instances: int
+    senses: dict[str, int]
+    accuracy: float | None
+    baseline: float
+
+
+@dataclass
+class ModelCard:
+    """`accuracy` is cross-validated; `baseline` is that of always giving a word's commonest sense."""
+
+    name: str
+    features: FeatureSet
+    clues: ClueOptions
+    pooled: bool
+    instances: int
+    words: list[WordCard]
+    accuracy: float | None
+    baseline: float
+    notes: list[str]
+    errors: list[Problem]
+
+
+@dataclass
+class Models:
+    """`errors` names the stored models that cannot be read."""
+
+    models: list[ModelCard]
+    errors: list[Problem]
+
+
+@dataclass
+class LabelledInstance:
+    text: str
+    start: int
+    end: int
+    id: str | int | None
+    lemma: str
+    pos: str | None
+    labels: list[str]
+
+
+@dataclass
+class LabelledInstances:
+    instances: list[LabelledInstance]
+
+
+@dataclass
+class SpaceInfo:
+    language: str
+    rows: int
+    columns: int
+    fingerprint: str
+    build: dict[str, Any]
+
+
+@dataclass
+class Info:
+    """`dimensions` names the columns of every token vector, in order."""
+
+    version: str
+    format_version: int
+    parser: str
+    space: SpaceInfo
+    dimensions: list[str]
+    limits: Limits

@@ -1,0 +1,59 @@
+"""Ridge regression, which also scores instances as if it had not seen them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+from scipy.sparse.linalg import LinearOperator, cg
+
+from polyseme.arrays import Floats, Ints
+from polyseme.senses.design import Design
+
+PENALTY = 0.05
+MOST_FOR_DUAL = 2_000
+
+_HELD_OUT_SHARE = 0.1
+
+
+class Fit(NamedTuple):
+    """The weights are `design.combine(coefficients)`, and the intercept is the coefficients' sum."""
+
+    coefficients: Floats
+    held_out: Ints
+    held_out_scores: Floats
+
+
+def fit_ridge(design: Design, targets: Floats) -> Fit:
+    return (_dual if len(design) <= MOST_FOR_DUAL else _iterative)(design, targets)
+
+
+def _dual(design: Design, targets: Floats) -> Fit:
+    """Invert the Gram matrix, which gives every leave-one-out score for free."""
+    gram = design.gram() + 1
+    gram[np.diag_indices_from(gram)] += PENALTY
+    inverse = linalg.inv(gram, assume_a="pos", check_finite=False)
+    coefficients = inverse @ targets
+    return Fit(coefficients, np.arange(len(design)), targets - coefficients / inverse.diagonal()[:, None])
+
+
+def _iterative(design: Design, targets: Floats) -> Fit:
+    """Conjugate gradients through the primal weights: linear in the number of instances."""
+
+    def scores(coefficients: Floats) -> Floats:
+        total: Floats = design.times(*design.combine(coefficients)) + coefficients.sum(axis=0)
+        return total
+
+    def solve(used: Floats, start: Floats) -> Floats:
+        def product(flat: Floats) -> Floats:
+            coefficients = flat.reshape(targets.shape)
+            return (used * scores(coefficients) + PENALTY * coefficients).ravel()
+
+        operator = LinearOperator((targets.size, targets.size), product, dtype=np.float64)
+        solution: Floats = cg(operator, (used * targets).ravel(), start.ravel(), rtol=0.02, maxiter=200)[0]
+        return solution.reshape(targets.shape)
+
+    held_out = np.random.default_rng(0).permutation(len(design))[: int(len(design) * _HELD_OUT_SHARE)]
+    used = np.ones((len(design), 1))
+    used[held_out] = 0
+    without = solve(used, np.zeros_like(targets))
+    return Fit(solve(np.ones_like(used), without), held_out, scores(without)[held_out])

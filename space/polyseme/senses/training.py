@@ -1,0 +1,88 @@
+"""Training a user's model from labelled instances."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from polyseme.batches import Batch
+from polyseme.errors import InputError, quoted
+from polyseme.results import LabelledInstance
+from polyseme.senses.classifier import train_classifier
+from polyseme.senses.model import POOL, Model, Training, model_card
+from polyseme.text.targets import spelling
+from polyseme.vectors.description import Description, Features
+
+MOST_SENSES = 200
+
+
+@dataclass
+class Examples:
+    """Labelled instances, with the form and the features of each one's target."""
+
+    training: Training
+    instances: list[LabelledInstance] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    parts: list[Features] = field(default_factory=list)
+
+    def read(self, batches: Iterable[Batch], known_words: Mapping[str, str]) -> None:
+        """Add instances. A form goes under one lemma, whatever the parser makes of it here and there."""
+        votes: dict[str, Counter[str]] = {}
+        undecided: list[tuple[LabelledInstance, str]] = []
+        for batch in batches:
+            contexts, (_, ids, _, starts, ends, lemmas, _) = batch.contexts, batch.row_fields()
+            self.parts.append(Description(contexts, self.training.recipe, self.training.clues).features)
+            for target, identifier, start, end, lemma in zip(
+                contexts.targets, ids, starts, ends, lemmas, strict=True
+            ):
+                given, form = batch.instances[target.text], spelling(contexts.scene.tokens, target)
+                kept = LabelledInstance(
+                    given.content, start, end, identifier, lemma.lower(), given.pos, given.senses
+                )
+                self.instances.append(kept)
+                self.forms.append(form)
+                if given.lemma is None:
+                    name = target.word.lower() if target.word else form
+                    votes.setdefault(name, Counter())[kept.lemma] += 1
+                    undecided.append((kept, name))
+        for kept, name in undecided:
+            commonest = votes[name].most_common(1)[0][0]
+            kept.lemma = known_words.get(name) or known_words.get(commonest, commonest)
+
+    def extend(self, more: "Examples") -> None:
+        self.instances += more.instances
+        self.forms += more.forms
+        self.parts += more.parts
+
+
+def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -> Model:
+    instances = examples.instances
+    if not instances:
+        raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
+    features = Features.stack(examples.parts)
+    examples.parts.clear()
+    rows_of: dict[str, list[int]] = {}
+    for row, instance in enumerate(instances):
+        rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)
+    classifiers, results = {}, np.empty(len(instances))
+    for word, rows in rows_of.items():
+        senses = [instances[row].labels for row in rows]
+        _check_senses(word, senses)
+        classifiers[word], results[rows] = train_classifier(features.take(np.array(rows)), senses)
+    lemmas = [instance.lemma for instance in instances]
+    # Commonest last, so that it wins; and a lemma always leads to itself.
+    by_form = dict(
+        pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common())
+    )
+    words = by_form | {lemma: lemma for lemma in lemmas}
+    return Model(model_card(name, examples.training, instances, results), words, classifiers, basis)
+
+
+def _check_senses(word: str, senses: Sequence[Sequence[str]]) -> None:
+    if (count := len({label for given in senses for label in given})) > MOST_SENSES:
+        raise InputError(
+            "too_many_senses",
+            f"{quoted(word) if word else 'The model'} has {count} labels, and the limit is {MOST_SENSES}. "
+            "Check that label holds the sense, and not something that differs for every instance.",
+        )

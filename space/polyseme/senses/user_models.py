@@ -1,0 +1,80 @@
+"""The life of users' models: training, adding instances, and retraining when their basis has changed."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from polyseme.batches import Reader
+from polyseme.errors import PolysemeError
+from polyseme.limits import UNLIMITED
+from polyseme.requests import InstancesRequest, TrainRequest
+from polyseme.results import LabelledInstance, ModelCard, Models
+from polyseme.senses.model import Model, Training
+from polyseme.senses.recipes import FEATURE_SETS, FEATURES_VERSION
+from polyseme.senses.shelf import Shelf
+from polyseme.senses.training import Examples, train_model
+
+
+class UserModels:
+    def __init__(self, shelf: Shelf, reader: Reader) -> None:
+        self.shelf = shelf
+        self._reader = reader
+        self._basis: dict[str, str | int] = {
+            "space": reader.space.fingerprint,
+            "parser": reader.parser.fingerprint,
+            "features": FEATURES_VERSION,
+        }
+
+    def train(self, name: str, request: TrainRequest) -> ModelCard:
+        self.shelf.path(name)
+        reading = self._reader.reading(request, training=True)
+        clues = request.clues or FEATURE_SETS[request.features].clues
+        examples = Examples(Training(request.features, clues, request.pooled))
+        examples.read(reading.batches(single=True), {})
+        model = train_model(name, examples, self._basis)
+        with self.shelf.lock(name):
+            self.shelf.save(model, examples.instances)
+        return replace(model.card, errors=reading.errors)
+
+    def add(self, name: str, request: InstancesRequest) -> ModelCard:
+        """Retrain with more instances. One whose id is known takes the place of the old one."""
+        self.shelf.model(name)
+        reading = self._reader.reading(request, training=True)
+        with self.shelf.lock(name):
+            old = self.shelf.model(name)
+            added = Examples(old.training)
+            added.read(reading.batches(single=True), old.words)
+            # As text, so that the id 7 in JSON and "7" from a spreadsheet are one.
+            replaced = {str(instance.id) for instance in added.instances if instance.id is not None}
+            kept = [i for i in self.shelf.instances(name) if i.id is None or str(i.id) not in replaced]
+            self._reader.limits.check("max_training_instances", len(kept) + len(added.instances))
+            examples = self._examples(old.training, kept)
+            examples.extend(added)
+            model = train_model(name, examples, self._basis)
+            self.shelf.save(model, examples.instances)
+        return replace(model.card, errors=reading.errors)
+
+    def usable(self, name: str) -> Model:
+        """The model, retrained first if it was made with another space, parser or release."""
+        if (model := self.shelf.model(name)).basis == self._basis:
+            return model
+        # The stored file stays as it is: the home may be read-only, or serve another space as well.
+        return self.shelf.derived(name, self._basis, self._retrained)
+
+    def cards(self) -> Models:
+        listing = Models([], [])
+        for name in self.shelf.names():
+            try:
+                listing.models.append(self.shelf.model(name).card)
+            except PolysemeError as error:
+                listing.errors.append(error.problem())
+        return listing
+
+    def _retrained(self, old: Model, instances: Sequence[LabelledInstance]) -> Model:
+        return train_model(old.card.name, self._examples(old.training, instances), self._basis)
+
+    def _examples(self, training: Training, instances: Sequence[LabelledInstance]) -> Examples:
+        request = InstancesRequest(instances=[asdict(instance) for instance in instances])
+        examples = Examples(training)
+        reader = replace(self._reader, limits=UNLIMITED)
+        examples.read(reader.reading(request, training=True).batches(single=True), {})
+        return examples

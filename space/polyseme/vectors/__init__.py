@@ -1,0 +1,1 @@
+"""Clue filters, composition and context features."""

@@ -1,0 +1,29 @@
+"""The rows of an answer about token vectors."""
+
+from polyseme.arrays import rounded, strongest, unit
+from polyseme.batches import Batch
+from polyseme.requests import TokenVectorRequest
+from polyseme.results import Dimension, TokenVector
+from polyseme.vectors.composition import compose
+from polyseme.vectors.reasons import shown_clues
+
+
+def token_vector_rows(batch: Batch, request: TokenVectorRequest) -> list[TokenVector]:
+    contexts = batch.contexts
+    made = compose(contexts, request.clues, request.composition)
+    vectors, fallbacks = made.token_vectors, made.fallbacks()
+    clues = shown_clues(contexts, made.clues.terms, made.clues.entries, made.clues.scores)
+    if request.representation == "type":
+        # Clues play a part only where they stand in for an unknown word.
+        vectors = made.type_vectors
+        fallbacks = [fallback if fallback == "unknown_word" else None for fallback in fallbacks]
+        clues = [found if fallback else [] for found, fallback in zip(clues, fallbacks, strict=True)]
+    if request.normalize:
+        vectors = unit(vectors)
+    columns, values = strongest(vectors, request.dimensions)
+    lemmas = contexts.scene.space.columns
+    dimensions = [
+        [Dimension(lemmas[column], value) for column, value in zip(*row, strict=True) if column >= 0]
+        for row in zip(columns.tolist(), rounded(values), strict=True)
+    ]
+    return list(map(TokenVector, *batch.row_fields(), vectors, dimensions, clues, fallbacks))

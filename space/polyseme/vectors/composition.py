@@ -1,0 +1,53 @@
+"""Token vectors: the mean, over the chosen clues, of the target's row composed with the clue's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.arrays import Floats, Mask
+from polyseme.requests import ClueOptions, Composition
+from polyseme.results import Fallback
+from polyseme.vectors.context import Contexts
+from polyseme.vectors.filters import Clues, choose_clues
+from polyseme.vectors.terms import own_tokens, pool
+
+# Both distribute over the mean, so the clues' rows are averaged first and composed once.
+_COMPOSE = {"multiply": np.multiply, "add": np.add}
+
+
+@dataclass(frozen=True)
+class Composed:
+    """`unknown` targets have no row, `alone` ones no clue, and `cancelled` ones a product of zero."""
+
+    token_vectors: Floats
+    type_vectors: Floats
+    clues: Clues
+    unknown: Mask
+    alone: Mask
+    cancelled: Mask
+
+    def fallbacks(self) -> list[Fallback | None]:
+        flags = zip(self.unknown.tolist(), self.alone.tolist(), self.cancelled.tolist(), strict=True)
+        return [
+            "unknown_word" if unknown else "no_clues" if alone else "zero_product" if cancelled else None
+            for unknown, alone, cancelled in flags
+        ]
+
+
+def type_vectors(contexts: Contexts) -> Floats:
+    """The mean of the rows of each target's known tokens."""
+    rows, own = contexts.scene.rows, own_tokens(contexts)
+    return pool(own.where(rows[own.token] >= 0).averaged(), rows, contexts.scene.space.ppmi, len(contexts))
+
+
+def compose(contexts: Contexts, options: ClueOptions, composition: Composition = "multiply") -> Composed:
+    types = type_vectors(contexts)
+    clues = choose_clues(contexts, types, options)
+    mean_clue = pool(clues.terms, contexts.scene.rows, contexts.scene.space.ppmi, len(contexts))
+    unknown = np.asarray(~types.any(axis=1))
+    alone = np.bincount(clues.terms.target, minlength=len(contexts)) == 0
+    vectors = _COMPOSE[composition](types, mean_clue)
+    cancelled = np.asarray(~vectors.any(axis=1))
+    vectors[cancelled] = types[cancelled]
+    vectors[unknown] = types[unknown] = mean_clue[unknown]
+    return Composed(vectors, types, clues, unknown, alone, cancelled)

@@ -1,0 +1,72 @@
+"""Choosing clues, by the filters of Akkaya, Wiebe and Mihalcea (2012)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.arrays import Array, Floats, Ints, Mask, kernel
+from polyseme.requests import ClueOptions
+from polyseme.vectors.context import Contexts, Scene
+from polyseme.vectors.terms import Terms, plain_terms
+
+
+@dataclass(frozen=True)
+class Clues:
+    """The chosen clues of each target, best or nearest first. `entries` point into the contexts' paths."""
+
+    terms: Terms
+    entries: Ints
+    scores: Floats | None
+
+
+@kernel
+def maxzero(type_vectors: Floats, targets: Ints, matrix: Array, clue_rows: Ints) -> Floats:
+    """Score each clue by the dimensions of its target that it turns to zero.
+
+    A rare word has zeros nearly everywhere, so the count is taken as a share of the clue's own zeros.
+    """
+    scores = np.empty(len(targets), np.float32)
+    for clue in range(len(targets)):
+        target, row = type_vectors[targets[clue]], matrix[clue_rows[clue]]
+        zeros = zeroed = 0
+        for at in range(len(row)):
+            zeros += row[at] == 0
+            zeroed += (row[at] == 0) & (target[at] != 0)
+        scores[clue] = zeroed / max(zeros, 1)
+    return scores
+
+
+def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints) -> Floats:
+    scene, paths = contexts.scene, contexts.paths
+    return maxzero(
+        type_vectors, paths.target[entries], scene.space.ppmi.codes, scene.rows[paths.token[entries]]
+    )
+
+
+_KEEPING: dict[str, Callable[[Scene], Mask]] = {
+    "content": lambda scene: scene.is_content,
+    "nostop": lambda scene: ~scene.is_stop,
+}
+_SCORING: dict[str, Callable[[Contexts, Floats, Ints], Floats]] = {"maxzero": _maxzero}
+
+
+def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions) -> Clues:
+    """Filter the words on each target's paths. The weights of a target's clues sum to 1."""
+    scene, paths = contexts.scene, contexts.paths
+    usable = scene.tree.is_clue & (scene.rows >= 0)
+    if keeping := _KEEPING.get(options.filter):
+        usable &= keeping(scene)
+    entries = np.flatnonzero(usable[paths.token] & (paths.length <= options.max_path))
+    if not (scoring := _SCORING.get(options.filter)):
+        return Clues(plain_terms(paths.target[entries], paths.token[entries]).averaged(), entries, None)
+
+    scores = scoring(contexts, type_vectors, entries)
+    order = np.lexsort((-scores, paths.target[entries]))
+    entries, scores = entries[order], scores[order]
+    terms = plain_terms(paths.target[entries], paths.token[entries])
+    rank = np.arange(1, len(entries) + 1) - terms.target.searchsorted(terms.target)
+    if isinstance(options.top, int):
+        best = rank <= options.top
+        return Clues(terms.where(best).averaged(), entries[best], scores[best])
+    return Clues(terms.times(1 / rank.astype(np.float32)).averaged(), entries, scores)

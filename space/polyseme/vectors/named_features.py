@@ -1,0 +1,118 @@
+"""Features with names: the paper's local features, and the bag of context words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polyseme.arrays import Array, Ints, Mask
+from polyseme.text.parser import hashes
+from polyseme.vectors.blocks import Named, first_of_each
+from polyseme.vectors.context import Contexts
+from polyseme.vectors.terms import plain_terms, window
+
+BAG_REACH = 150
+
+_NOUNS = frozenset({"NOUN", "PROPN"})
+_VERBS = frozenset({"VERB"})
+_IN_NOUN_PHRASE = frozenset({"amod", "compound", "nmod", "nummod", "det", "poss"})
+_AROUND = np.array([-3, -2, -1, 0, 1, 2, 3])
+_CENTRE = 3
+_COLLOCATIONS = ((-2, -1), (-1, 1), (1, 2), (-3, -2, -1), (-2, -1, 1), (-1, 1, 2), (1, 2, 3))
+_MIX = np.int64(0x5851F42D4C957F2D)
+
+
+def around(contexts: Contexts) -> Ints:
+    """For each target, the three tokens before it, its head and the three after; -1 past the sentence."""
+    low, high = contexts.sentence_limits
+    tokens: Ints = np.where(_AROUND < 0, contexts.first[:, None], contexts.end[:, None] - 1) + _AROUND
+    tokens[:, _CENTRE] = contexts.head
+    tokens[(tokens < low[:, None]) | (tokens >= high[:, None])] = -1
+    return tokens
+
+
+def local_features(contexts: Contexts, *, syntax: bool) -> Named:
+    """CW, CP, CF, HNP, NB, NA, VB and VA; with `syntax`, also collocations and dependency edges."""
+    scene = contexts.scene
+    near, others = around(contexts), _nearest_by_class(contexts)
+    forms, tags = _hashed(scene.tokens.forms, near), _hashed(scene.parse.tags, near)
+    keys = [forms, tags, _hashed(scene.parse.lemmas, others)]
+    # The target's own form and tag are nobody's clue.
+    sources = np.where(_AROUND == 0, -1, near)
+    tokens = [sources, sources, others]
+    if syntax:
+        for offsets in _COLLOCATIONS:
+            columns = [_CENTRE + offset for offset in offsets]
+            keys.append(_mixed(*forms[:, columns].T)[:, None])
+            tokens.append(near[:, [min(columns, key=lambda column: abs(column - _CENTRE))]])
+        keys.append(
+            np.stack([_mixed(*tags[:, 1:3].T), _mixed(*tags[:, 4:6].T), _mixed(*tags[:, [2, 4]].T)], 1)
+        )
+        tokens.append(np.full((len(contexts), 3), -1))
+        cased = [scene.tokens.words[head][0].isupper() for head in contexts.head.tolist()]
+        keys.append(_mixed(np.array(cased, np.int64), near[:, _CENTRE - 1] < 0)[:, None])
+        tokens.append(np.full((len(contexts), 1), -1))
+    table = np.concatenate(keys, axis=1)
+    key = _mixed(table, np.arange(table.shape[1])).ravel()
+    target, token = (
+        np.repeat(np.arange(len(contexts)), table.shape[1]),
+        np.concatenate(tokens, axis=1).ravel(),
+    )
+    if syntax:
+        edges = _edges(contexts)
+        target, token, key = (np.concatenate(pair) for pair in zip((target, token, key), edges, strict=True))
+    return Named(plain_terms(target, token), key)
+
+
+def bag_of_words(contexts: Contexts) -> Named:
+    """Each lemma of the wider context once, stop words aside."""
+    scene = contexts.scene
+    terms = window(contexts, BAG_REACH, BAG_REACH)
+    terms = terms.where((scene.tokens.is_word & ~scene.is_stop)[terms.token])
+    terms = terms.where(first_of_each(terms.target, scene.base_hashes[terms.token]))
+    return Named(terms, scene.base_hashes[terms.token])
+
+
+def _edges(contexts: Contexts) -> tuple[Ints, Ints, Array]:
+    """Each edge at the target, by its label alone and with the lemma at its other end."""
+    scene, paths = contexts.scene, contexts.paths
+    entries = np.flatnonzero((paths.length == 1) & scene.tokens.is_word[paths.token])
+    target, token = paths.target[entries], paths.token[entries]
+    labels = _mixed(_hashed(scene.tree.labels, paths.edge[entries]), paths.climbs[entries])
+    keys = np.concatenate([labels, _mixed(labels, _hashed(scene.parse.lemmas, token))])
+    target, token = np.tile(target, 2), np.tile(token, 2)
+    distinct = first_of_each(target, keys)
+    return target[distinct], token[distinct], keys[distinct]
+
+
+def _nearest_by_class(contexts: Contexts) -> Ints:
+    """The head of the noun phrase, and the first noun and verb on each side."""
+    parse = contexts.scene.parse
+    phrase_heads = []
+    for at in contexts.head.tolist():
+        head = at
+        while parse.deps[head] in _IN_NOUN_PHRASE and parse.heads[head] != head:
+            head = parse.heads[head]
+        phrase_heads.append(-1 if head == at else head)
+    sides = (_nearest(contexts, contexts.scene.tagged(tags)) for tags in (_NOUNS, _VERBS))
+    return np.column_stack([np.array(phrase_heads, np.int64), *(side for pair in sides for side in pair)])
+
+
+def _nearest(contexts: Contexts, wanted: Mask) -> tuple[Ints, Ints]:
+    low, high = contexts.sentence_limits
+    places = np.concatenate([[-1], np.flatnonzero(wanted), [len(wanted)]])
+    before, after = places[places.searchsorted(contexts.first) - 1], places[places.searchsorted(contexts.end)]
+    return np.where(before >= low, before, -1), np.where(after < high, after, -1)
+
+
+def _hashed(strings: Sequence[str], tokens: Ints) -> Array:
+    return hashes(strings[at].lower() if at >= 0 else "" for at in tokens.ravel().tolist()).reshape(
+        tokens.shape
+    )
+
+
+def _mixed(*parts: Array) -> Array:
+    """One hash of several, in order. Overflow is meant."""
+    mixed = parts[0]
+    for part in parts[1:]:
+        mixed = (mixed ^ (mixed >> 29)) * _MIX + part + 1
+    return mixed
