@@ -1,0 +1,1 @@
+"""The service, its client and the command line."""

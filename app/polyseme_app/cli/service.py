@@ -1,0 +1,67 @@
+"""`serve`, `download` and `info`."""
+
+from typing import Annotated
+
+from polyseme_app.cli.options import Cache, Home, Json, Parser, Space, Url, open_api, setting
+from polyseme_app.cli.output import print_json, print_rows
+
+
+def serve(
+    host: Annotated[str | None, setting("host", "Default: 127.0.0.1.")] = None,
+    port: Annotated[int | None, setting("port", "Default: 8000.")] = None,
+    workers: Annotated[int | None, setting("workers", "Processes. Default: one a core, up to 8.")] = None,
+    space: Space = None,
+    parser: Parser = None,
+    cache: Cache = None,
+    home: Home = None,
+    api_key: Annotated[str | None, setting("api_key", "The bearer token that calls must carry.")] = None,
+    max_body_bytes: Annotated[int | None, setting("max_body_bytes", "In one request.")] = None,
+    max_text_characters: Annotated[int | None, setting("max_text_characters", "In one text.")] = None,
+    max_instances: Annotated[int | None, setting("max_instances", "In one request.")] = None,
+    max_training_instances: Annotated[int | None, setting("max_training_instances", "In one model.")] = None,
+    max_answer_values: Annotated[int | None, setting("max_answer_values", "In one answer.")] = None,
+    max_waiting_requests: Annotated[int | None, setting("max_waiting_requests", "Before 503.")] = None,
+) -> None:
+    """Run the HTTP service."""
+    flags = dict(locals())
+    from polyseme_app.service import server
+    from polyseme_app.settings import load_settings
+
+    server.serve(load_settings(**flags))
+
+
+def download(space: Space = None, parser: Parser = None, cache: Cache = None) -> None:
+    """Fetch, unpack and compile all that is needed, so that nothing touches the network later."""
+    from polyseme.engine import Engine
+    from polyseme.limits import UNLIMITED
+    from polyseme.store.folders import cache_folder
+
+    Engine(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED).warm_up()
+    print(f"Ready. The cache is {cache_folder(cache)}")
+
+
+def info(
+    space: Space = None,
+    parser: Parser = None,
+    cache: Cache = None,
+    home: Home = None,
+    url: Url = None,
+    as_json: Json = False,
+) -> None:
+    """Show the versions, the space, the models and the folders in use."""
+    from polyseme.store.folders import cache_folder, home_folder
+
+    api = open_api(url, space=space, parser=parser, cache=cache, home=home)
+    about = api.info()
+    if as_json:
+        print_json(about)
+        return
+    facts = {
+        "version": about.version,
+        "parser": about.parser,
+        "space": f"{about.space.rows:,} rows by {about.space.columns:,} columns ({about.space.language}), "
+        f"from {about.space.build['words']:,} words",
+        "models": ", ".join(card.name for card in api.models().models) or "none",
+        **({} if url else {"cache": cache_folder(cache), "home": home_folder(home)}),
+    }
+    print_rows([{"what": name, "value": value} for name, value in facts.items()], as_json=False)

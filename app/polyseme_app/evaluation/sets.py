@@ -1,0 +1,61 @@
+"""What the evaluations share: reading labelled instances, grouping them by word, and scoring."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import orjson
+
+from polyseme.errors import InputError
+from polyseme.progress import progress_bars
+
+Fields = dict[str, Any]
+Item = TypeVar("Item")
+
+_CALIBRATION_BINS = 10
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError("invalid_file", f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_json_lines(path: Path) -> list[Fields]:
+    items = []
+    for number, line in enumerate(read_bytes(path).removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+        try:
+            items += [dict(orjson.loads(line))] if line.strip() else []
+        except (ValueError, TypeError):
+            raise InputError(
+                "invalid_file", f"{path}, line {number}: this is not a JSON object in UTF-8."
+            ) from None
+    if not items:
+        raise InputError("invalid_file", f"{path} is empty. Give one JSON object a line.")
+    return items
+
+
+def by_word(instances: Iterable[Fields]) -> list[list[Fields]]:
+    groups: dict[tuple[str, str], list[Fields]] = {}
+    for instance in instances:
+        word = str(instance.get("lemma") or instance.get("word")).lower()
+        groups.setdefault((word, str(instance.get("pos")).upper()), []).append(instance)
+    return list(groups.values())
+
+
+def tracked(items: Sequence[Item], title: str) -> Iterator[Item]:
+    with progress_bars() as bars:
+        yield from bars.track(items, description=title)
+
+
+def percent(share: Any) -> float:
+    return round(100 * float(share), 1)
+
+
+def calibration_error(confidences: Sequence[float], correct: Sequence[bool]) -> float:
+    """Expected calibration error: the mean gap between confidence and accuracy, over equal-width bins."""
+    bins = np.minimum((np.array(confidences) * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    gaps = np.bincount(bins, np.array(confidences) - np.array(correct))
+    return round(float(np.abs(gaps).sum() / len(bins)), 3)

@@ -1,0 +1,1 @@
+"""The HTTP service: one process that listens, and workers that answer."""

@@ -1,0 +1,74 @@
+"""Who may call the service."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from polyseme.errors import ForbiddenError, MalformedError, PolysemeError, UnauthorizedError, quoted
+from polyseme_app.service import wire
+from polyseme_app.settings import Settings, is_loopback
+
+_EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+
+def problem_response(error: PolysemeError) -> Response:
+    return Response(
+        wire.encode(error.problem()), error.status, _EXTRA_HEADERS.get(error.status), wire.PROBLEM_TYPE
+    )
+
+
+def check_may_write(settings: Settings) -> None:
+    if settings.api_key is None and not is_loopback(settings.host):
+        raise ForbiddenError(
+            "read_only",
+            f"The service listens on {settings.host} with no API key, so models cannot be changed. "
+            "Set POLYSEME_API_KEY.",
+        )
+
+
+class Guards:
+    """Checks the Host, the Origin and the API key of every request."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._on_loopback = is_loopback(settings.host)
+        self._key = settings.api_key.get_secret_value().encode() if settings.api_key else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http":
+            try:
+                self._check(Headers(scope=scope), scope["path"])
+            except PolysemeError as error:
+                app = problem_response(error)
+        await app(scope, receive, send)
+
+    def _check(self, headers: Headers, path: str) -> None:
+        if self._on_loopback:
+            # A web page can reach loopback by pointing its own name there, or by posting a form.
+            host = headers.get("host", "")
+            if not is_loopback(_hostname(host)):
+                raise MalformedError(
+                    "invalid_host", f"The Host {quoted(host)} is not this machine. Use localhost."
+                )
+            if (origin := headers.get("origin")) and origin.partition("://")[2] != host:
+                raise ForbiddenError(
+                    "foreign_origin", f"Pages from {quoted(origin)} may not call this service."
+                )
+        if self._key and path != "/health":
+            scheme, _, token = headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer" or not secrets.compare_digest(
+                token.strip().encode("latin-1"), self._key
+            ):
+                detail = "The API key is missing or wrong. Send it as the header Authorization: Bearer KEY."
+                raise UnauthorizedError("invalid_api_key", detail)
+
+
+def _hostname(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""

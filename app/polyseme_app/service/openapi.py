@@ -1,0 +1,81 @@
+"""The OpenAPI document, made from the types of requests and results. `make openapi` writes it out."""
+
+import json
+from functools import cache
+from importlib.metadata import version
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
+
+from polyseme.api import Api
+from polyseme.errors import Problem
+from polyseme.operations import OPERATIONS
+from polyseme_app.endpoints import ENDPOINTS, EXAMPLE_MODEL
+from polyseme_app.service.wire import PROBLEM_TYPE
+
+_NAME = {
+    "name": "name",
+    "in": "path",
+    "required": True,
+    "schema": {"type": "string"},
+    "example": EXAMPLE_MODEL,
+}
+
+
+class Health(TypedDict):
+    status: Literal["ready"]
+    workers: int
+
+
+@cache
+def openapi_document() -> dict[str, Any]:
+    types = dict.fromkeys([*(kind for pair in OPERATIONS.values() for kind in pair if kind), Problem, Health])
+    references, definitions = TypeAdapter.json_schemas(
+        [(kind, "validation", TypeAdapter(kind)) for kind in types],
+        ref_template="#/components/schemas/{model}",
+    )
+
+    def content(kind: Any, media_type: str = "application/json", **more: Any) -> dict[str, Any]:
+        return {"content": {media_type: {"schema": references[kind, "validation"], **more}}}
+
+    def responses(result: Any) -> dict[str, Any]:
+        success = (
+            {"200": {"description": "The answer", **content(result)}}
+            if result
+            else {"204": {"description": "Done"}}
+        )
+        return {
+            **success,
+            "default": {"description": "RFC 9457 problem details", **content(Problem, PROBLEM_TYPE)},
+        }
+
+    paths: dict[str, dict[str, Any]] = {}
+    for name, endpoint in ENDPOINTS.items():
+        request, result = OPERATIONS[name]
+        entry = {"operationId": name, "summary": getattr(Api, name).__doc__, "responses": responses(result)}
+        if "{name}" in endpoint.path:
+            entry["parameters"] = [_NAME]
+        if request:
+            entry["requestBody"] = {"required": True, **content(request, example=endpoint.example)}
+        paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = entry
+    health = {"operationId": "health", "summary": "Whether the service is ready.", "security": []}
+    paths["/health"] = {"get": {**health, "responses": responses(Health)}}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Polyseme",
+            "version": version("polyseme"),
+            "summary": "What a word means in its sentence.",
+        },
+        "paths": paths,
+        "components": {
+            "schemas": definitions["$defs"],
+            "securitySchemes": {"api_key": {"type": "http", "scheme": "bearer"}},
+        },
+        "security": [{}, {"api_key": []}],
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(openapi_document(), indent=1))

@@ -1,0 +1,84 @@
+"""The FastAPI application. Bodies pass through as bytes: workers decode, check and answer them."""
+
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from polyseme.errors import MalformedError, PolysemeError, UnavailableError, quoted
+from polyseme.limits import Limits
+from polyseme_app.endpoints import ENDPOINTS
+from polyseme_app.service import wire
+from polyseme_app.service.guards import Guards, check_may_write, problem_response
+from polyseme_app.service.openapi import openapi_document
+from polyseme_app.service.pool import Pool
+from polyseme_app.settings import Settings
+
+_JSON = "application/json"
+
+
+def create_app(settings: Settings, pool: Pool) -> FastAPI:
+    app = FastAPI(title="Polyseme", redoc_url=None, redirect_slashes=False)
+    app.openapi = openapi_document  # type: ignore[method-assign]
+    app.add_middleware(Guards, settings=settings)
+    app.add_exception_handler(PolysemeError, _known_error)
+    app.add_exception_handler(HTTPException, _routing_error)
+
+    def handler(operation: str) -> Callable[[Request], Awaitable[Response]]:
+        async def handle(request: Request) -> Response:
+            if ENDPOINTS[operation].writes:
+                check_may_write(settings)
+            with pool.admission():
+                body = await _read_body(request, settings)
+                status, answer = await pool.run(operation, request.path_params.get("name"), body)
+            return Response(
+                answer, status, media_type=_JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
+            )
+
+        return handle
+
+    async def info(_: Request) -> Response:
+        return Response(pool.info, media_type=_JSON)
+
+    async def health(_: Request) -> Response:
+        if not pool.alive:
+            raise UnavailableError("not_ready", "No worker is ready. Try again in a moment.")
+        return Response(wire.encode({"status": "ready", "workers": pool.alive}), media_type=_JSON)
+
+    app.add_route("/health", health)
+    for operation, endpoint in ENDPOINTS.items():
+        # A name may hold a slash here, so that "../x" is refused with the reason.
+        path = endpoint.path.replace("{name}", "{name:path}")
+        app.add_route(path, info if operation == "info" else handler(operation), [endpoint.method])
+    return app
+
+
+async def _read_body(request: Request, limits: Limits) -> bytes:
+    limits.check("max_body_bytes", int(request.headers.get("content-length", 0)))
+    blocks, size = [], 0
+    try:
+        async for block in request.stream():
+            limits.check("max_body_bytes", size := size + len(block))
+            blocks.append(block)
+    except ClientDisconnect:
+        raise MalformedError("incomplete_body", "The connection closed before the body was whole.") from None
+    return b"".join(blocks)
+
+
+async def _known_error(_: Request, error: Exception) -> Response:
+    assert isinstance(error, PolysemeError)
+    return problem_response(error)
+
+
+async def _routing_error(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    detail = (
+        f"There is no call {request.method} {quoted(request.url.path)}. /docs lists those that there are."
+    )
+    problem = PolysemeError(HTTPStatus(error.status_code).name.lower(), detail)
+    problem.status = error.status_code
+    response = problem_response(problem)
+    response.headers.update(error.headers or {})
+    return response

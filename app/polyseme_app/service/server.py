@@ -1,0 +1,48 @@
+"""Starting and stopping the service."""
+
+import asyncio
+import socket
+import sys
+
+import uvicorn
+
+from polyseme.errors import UnavailableError
+from polyseme_app.service.pool import Pool
+from polyseme_app.service.routes import create_app
+from polyseme_app.settings import Settings
+
+
+def serve(settings: Settings) -> None:
+    """Run until stopped. No request is answered before the workers are ready."""
+    pool = Pool(settings)
+    # Paths can hold users' words, so there is no access log.
+    config = uvicorn.Config(
+        create_app(settings, pool), log_level="warning", access_log=False, lifespan="off", ws="none"
+    )
+
+    async def run(listener: socket.socket) -> None:
+        async with pool.running():
+            listener.listen(config.backlog)
+            host = f"[{settings.host}]" if ":" in settings.host else settings.host
+            address = f"http://{host}:{listener.getsockname()[1]}"
+            print(f"Polyseme is ready at {address} (workers: {pool.size})", file=sys.stderr, flush=True)
+            await uvicorn.Server(config).serve([listener])
+
+    with (
+        _bound(settings.host, settings.port) as listener,
+        asyncio.Runner(loop_factory=config.get_loop_factory()) as runner,
+    ):
+        runner.run(run(listener))
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    """Bind before the workers load, so that a busy port is reported at once."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        detail = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+        raise UnavailableError("cannot_listen", detail) from None
+    return listener
