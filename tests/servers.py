@@ -1,0 +1,47 @@
+"""A real service, in a process of its own on a free port of this machine."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+POLYSEME = [sys.executable, "-m", "polyseme_app"]
+
+
+def environment(**settings):
+    inherited = {
+        k: v for k, v in os.environ.items() if not k.startswith("POLYSEME_") or k == "POLYSEME_CACHE"
+    }
+    return inherited | {f"POLYSEME_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def run(*arguments, input=None, cwd=None, **settings):
+    command = [*POLYSEME, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, input=input, cwd=cwd, env=environment(**settings)
+    )
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def serving(*flags, **settings):
+    command = [*POLYSEME, "serve", "--port", "0", *map(str, flags)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment(**settings)) as process:
+        try:
+            said = []
+            for line in process.stderr:
+                said.append(line)
+                if ready := re.search(r"ready at \S+:(\d+)", line):
+                    break
+            else:
+                raise AssertionError(f"The service did not start: {''.join(said)}")
+            yield Server(f"http://127.0.0.1:{ready[1]}", process)
+        finally:
+            process.terminate()

@@ -1,0 +1,107 @@
+import mmap
+import shutil
+import signal
+import subprocess
+import sys
+
+import h5py
+import numpy as np
+import pytest
+
+from polyseme import PolysemeError
+from polyseme.store import hdf5
+from polyseme.store.folders import BUNDLED, cache_folder
+from polyseme.store.space import COMPACT_FILE, MATRIX_FILE, Space
+from samples import BANKS
+
+ARRAYS = {"a": np.arange(600, dtype=np.float32).reshape(20, 30), "b": np.zeros(0, np.int8)}
+
+
+def read(path):
+    return hdf5.read(path, "thing", remedy="Make it again.", cache=path.parent / "cache")
+
+
+def is_mapped(array):
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(getattr(array, "obj", None), mmap.mmap)
+
+
+@pytest.mark.parametrize("compress", [False, True])
+def test_arrays_come_back_mapped(tmp_path, compress):
+    fingerprint = hdf5.write(tmp_path / "x.h5", "thing", {"n": 1}, ARRAYS, compress=compress)
+    stored = read(tmp_path / "x.h5")
+    assert (stored.header, stored.fingerprint) == ({"n": 1}, fingerprint)
+    np.testing.assert_equal(dict(stored.arrays), ARRAYS)
+    assert is_mapped(stored.arrays["a"])
+
+
+def test_the_bundled_space_is_mapped_and_within_its_budget():
+    assert is_mapped(Space(BUNDLED, cache_folder()).ppmi.codes)
+    assert (BUNDLED / MATRIX_FILE).stat().st_size <= 27e6
+    assert (BUNDLED / COMPACT_FILE).stat().st_size <= 22e6
+    assert sum(file.stat().st_size for file in BUNDLED.rglob("*.h5")) <= 95e6
+
+
+@pytest.mark.parametrize(
+    ("craft", "message"),
+    [
+        (lambda f: f.attrs.update(format_version=99), "has format 99.*Upgrade Polyseme"),
+        (lambda f: f.attrs.update(kind="other"), "holds a other.*Make it again"),
+        (lambda f: f.update(c=h5py.ExternalLink("other.h5", "/a")), "not an array inside"),
+        (lambda f: f.create_dataset("c", (4,), "u1", external=[("other.bin", 0, 4)]), "not an array inside"),
+        (lambda f: f.create_dataset("c", (10**7, 10**7), "f4", chunks=(10, 10)), "declares more"),
+    ],
+)
+def test_a_later_or_crafted_file_is_refused(tmp_path, craft, message):
+    hdf5.write(tmp_path / "x.h5", "thing", {}, ARRAYS)
+    with h5py.File(tmp_path / "x.h5", "r+") as file:
+        craft(file)
+    with pytest.raises(PolysemeError, match=rf"x\.h5 .*{message}"):
+        read(tmp_path / "x.h5")
+
+
+@pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.99])
+@pytest.mark.parametrize("name", [MATRIX_FILE, COMPACT_FILE])
+def test_a_truncated_space_is_named_with_the_remedy(toy_space, tmp_path, name, share):
+    shutil.copytree(toy_space, tmp_path, dirs_exist_ok=True)
+    whole = (tmp_path / name).read_bytes()
+    (tmp_path / name).write_bytes(whole[: int(len(whole) * share)])
+    with pytest.raises(PolysemeError, match=f"{name} is damaged.*polyseme build"):
+        Space(tmp_path, tmp_path)
+
+
+def test_files_of_two_spaces_are_not_mixed(toy_space, tmp_path):
+    shutil.copy(toy_space / MATRIX_FILE, tmp_path)
+    shutil.copy(BUNDLED / COMPACT_FILE, tmp_path)
+    with pytest.raises(PolysemeError, match="built with another"):
+        Space(tmp_path, cache_folder())
+
+
+def test_a_truncated_model_is_named_and_spares_the_others(polyseme, home):
+    broken = home / "models" / "broken.h5"
+    broken.write_bytes((home / "models" / "bank.h5").read_bytes()[:5000])
+    with pytest.raises(PolysemeError, match=r"broken\.h5 is damaged.*train the model again"):
+        polyseme.disambiguate("A bank.", model="broken")
+    listing = polyseme.models()
+    assert "bank" in [card.name for card in listing.models]
+    assert [error.code for error in listing.errors] == ["damaged_file"]
+    polyseme.delete_model("broken")
+
+
+KILLED_WRITER = """
+import os, signal, sys, h5py
+from polyseme import Polyseme
+polyseme = Polyseme(home=sys.argv[1])
+def die(*_, **__): os.kill(os.getpid(), signal.SIGKILL)
+h5py.AttributeManager.update = die
+polyseme.train("victim", [{"text": "A bank.", "word": "bank", "label": "new"}])
+"""
+
+
+def test_a_kill_during_a_write_leaves_the_old_model(polyseme, home):
+    old = polyseme.train("victim", BANKS)
+    assert subprocess.run([sys.executable, "-c", KILLED_WRITER, home]).returncode == -signal.SIGKILL
+    assert (home / "models" / ".victim.h5.draft").exists()
+    assert polyseme.model("victim") == old
+    assert polyseme.train("victim", BANKS[4:12]).instances == 8

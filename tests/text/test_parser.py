@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from polyseme import Polyseme, PolysemeError
+from polyseme.store.default_parser import default_parser
+from polyseme.store.folders import cache_folder
+from polyseme.text import chunks, encoder
+from polyseme.text.parser import Parser
+from samples import STRIKE, VARIED
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return spacy.load(default_parser(cache_folder()), exclude=["ner"])
+
+
+@pytest.fixture(scope="module")
+def stock():
+    return Parser(str(default_parser(cache_folder())), cache_folder())
+
+
+def annotations(parse):
+    return list(
+        zip(parse.tokens.words, parse.tags, parse.pos, parse.lemmas, parse.deps, parse.heads, strict=True)
+    )
+
+
+@pytest.mark.parametrize("which", ["parser", "stock"])
+def test_tags_lemmas_and_parses_are_spacys_own(which, shipped, request):
+    parser = request.getfixturevalue(which)
+    parse = parser.parse(parser.tokenize(VARIED))
+    docs = list(shipped.pipe(VARIED))
+    expected = [
+        (token.text, token.tag_, token.pos_, token.lemma_, token.dep_, first + token.head.i)
+        for doc, first in zip(docs, parse.tokens.text_bounds, strict=False)
+        for token in doc
+    ]
+    assert annotations(parse) == expected
+    np.testing.assert_allclose(parse.states, np.concatenate([doc.tensor for doc in docs]), atol=1e-4)
+
+
+@given(st.lists(st.sampled_from(" ".join(VARIED).split()), min_size=1, max_size=25))
+def test_the_fast_path_agrees_with_spacy_on_any_order_of_words(parser, stock, words):
+    tokens = parser.tokenize([" ".join(words)])
+    assert annotations(parser.parse(tokens)) == annotations(stock.parse(tokens))
+
+
+def test_only_the_sentences_asked_for_are_parsed(parser):
+    tokens = parser.tokenize(["It rained. We stayed in. Nobody called."])
+    parse = parser.parse(tokens, np.array([1]))
+    assert [word for word, tag in zip(tokens.words, parse.tags, strict=True) if tag] == [
+        "We",
+        "stayed",
+        "in",
+        ".",
+    ]
+
+
+def test_ever_new_words_leave_every_cache_bounded(monkeypatch):
+    monkeypatch.setattr(chunks, "_CAPACITY", 500)
+    monkeypatch.setattr(encoder, "_CAPACITY", 500)
+    parser = Parser(None, cache_folder())
+    before = annotations(parser.parse(parser.tokenize([STRIKE])))
+    vocabulary = len(set(parser._nlp.vocab)), len(parser._nlp.vocab.strings)
+    for batch in range(30):
+        parser.parse(parser.tokenize([" ".join(f"zq{batch}x{n}s" for n in range(150))]))
+    assert len(parser.split_chunks._known) <= 650
+    assert len(parser._pipeline._encode._row_of) <= 500
+    assert len(parser._nlp.get_pipe("lemmatizer").cache) <= 1
+    assert len(set(parser._nlp.vocab)) == vocabulary[0]
+    assert len(parser._nlp.vocab.strings) <= vocabulary[1] + 50
+    assert annotations(parser.parse(parser.tokenize([STRIKE]))) == before
+
+
+def test_another_pipeline_serves(polyseme, tmp_path):
+    other = Polyseme(parser=default_parser(cache_folder()), home=tmp_path)
+    assert (
+        other.token_vector(STRIKE, word="strike")[0].clues
+        == polyseme.token_vector(STRIKE, word="strike")[0].clues
+    )
+
+
+def test_a_pipeline_that_cannot_serve_is_named(tmp_path):
+    with pytest.raises(PolysemeError, match="no_such_pipeline cannot be loaded"):
+        Polyseme(parser="no_such_pipeline")
+    spacy.blank("de").to_disk(tmp_path)
+    with pytest.raises(PolysemeError, match="language en, and the parser de_"):
+        Polyseme(parser=tmp_path)
