@@ -10,9 +10,7 @@ def sentences(corpus: Path, count: int) -> list[str]:
     """The first `count` different ones."""
     found: dict[str, None] = {}
     for shard in shards(corpus_files([corpus]), lambda _: None):
-        found |= dict.fromkeys(
-            s for s in re.split(r"(?<=[a-z][.!?]) +(?=[A-Z])|\n", shard) if " " in s.strip()
-        )
+        found |= dict.fromkeys(s for s in re.split(r"(?<=[a-z][.!?]) +(?=[A-Z])|\n", shard) if " " in s.strip())
         if len(found) >= count:
             break
     return list(found)[:count]

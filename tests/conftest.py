@@ -1,3 +1,7 @@
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
 import httpx
 import numpy as np
 import pytest
@@ -72,3 +76,12 @@ def toy_space(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy(toy_space, home):
     return Polyseme(space=toy_space, home=home)
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Serves the test's own folder."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

@@ -11,17 +11,13 @@ POLYSEME = [sys.executable, "-m", "polyseme_app"]
 
 
 def environment(**settings):
-    inherited = {
-        k: v for k, v in os.environ.items() if not k.startswith("POLYSEME_") or k == "POLYSEME_CACHE"
-    }
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("POLYSEME_") or k == "POLYSEME_CACHE"}
     return inherited | {f"POLYSEME_{name.upper()}": str(value) for name, value in settings.items()}
 
 
 def run(*arguments, input=None, cwd=None, **settings):
     command = [*POLYSEME, *map(str, arguments)]
-    return subprocess.run(
-        command, capture_output=True, text=True, input=input, cwd=cwd, env=environment(**settings)
-    )
+    return subprocess.run(command, capture_output=True, text=True, input=input, cwd=cwd, env=environment(**settings))
 
 
 @dataclass

@@ -50,9 +50,7 @@ def test_examples(page, server, tmp_path):
                 "python": [sys.executable, "-c", code],
                 "sh": ["bash", "-eo", "pipefail", "-c", script],
             }
-            done = subprocess.run(
-                command[language], capture_output=True, text=True, cwd=tmp_path, env=variables
-            )
+            done = subprocess.run(command[language], capture_output=True, text=True, cwd=tmp_path, env=variables)
             assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
             printed = done.stdout
 

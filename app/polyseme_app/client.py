@@ -20,9 +20,7 @@ _adapter = cache(TypeAdapter)
 class Client(Api):
     """`api_key` defaults to POLYSEME_API_KEY, and `timeout` is in seconds."""
 
-    def __init__(
-        self, url: str = "http://127.0.0.1:8000", *, api_key: str | None = None, timeout: float = 600
-    ) -> None:
+    def __init__(self, url: str = "http://127.0.0.1:8000", *, api_key: str | None = None, timeout: float = 600) -> None:
         key = api_key or os.environ.get("POLYSEME_API_KEY")
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
         self._http = httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(timeout, connect=5))
@@ -61,6 +59,4 @@ def _error(response: httpx.Response) -> PolysemeError:
     if response.headers.get("content-type") == "application/problem+json":
         return error_from(_adapter(Problem).validate_json(response.content))
     detail = f"{response.url} answered {response.status_code}, and not as Polyseme does."
-    return error_from(
-        Problem("about:blank", response.reason_phrase, response.status_code, "unexpected_answer", detail)
-    )
+    return error_from(Problem("about:blank", response.reason_phrase, response.status_code, "unexpected_answer", detail))

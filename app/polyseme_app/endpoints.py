@@ -26,9 +26,7 @@ ENDPOINTS = {
     "token_vector": Endpoint("POST", "/token-vector", _STRIKE),
     "cluster": Endpoint("POST", "/cluster", {"word": "bank", "k": 2, "instances": _LABELLED}),
     "train": Endpoint("PUT", "/models/{name}", {"word": "bank", "instances": _LABELLED}, writes=True),
-    "disambiguate": Endpoint(
-        "POST", "/disambiguate", {"text": "The boat reached the bank.", "model": EXAMPLE_MODEL}
-    ),
+    "disambiguate": Endpoint("POST", "/disambiguate", {"text": "The boat reached the bank.", "model": EXAMPLE_MODEL}),
     "add_instances": Endpoint("POST", "/models/{name}/instances", {"instances": [_CORRECTION]}, writes=True),
     "instances": Endpoint("GET", "/models/{name}/instances"),
     "models": Endpoint("GET", "/models"),

@@ -40,9 +40,7 @@ def load_settings(**flags: Any) -> Settings:
     except ValidationError as failure:
         error = failure.errors()[0]
         name = str(error["loc"][0])
-        detail = (
-            f"--{name.replace('_', '-')} or POLYSEME_{name.upper()} is {error['input']!r}: {error['msg']}."
-        )
+        detail = f"--{name.replace('_', '-')} or POLYSEME_{name.upper()} is {error['input']!r}: {error['msg']}."
         raise InputError("invalid_setting", detail) from None
 
 

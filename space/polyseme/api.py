@@ -15,9 +15,7 @@ Instances = OneInstance | Iterable[OneInstance]
 class Api(ABC):
     def token_vector(self, instances: Instances, /, **options: Any) -> results.Answer[results.TokenVector]:
         """The vector of each target in its sentence, with its clues and strongest dimensions."""
-        return cast(
-            results.Answer[results.TokenVector], self._call("token_vector", _body(instances, options))
-        )
+        return cast(results.Answer[results.TokenVector], self._call("token_vector", _body(instances, options)))
 
     def cluster(self, instances: Instances, /, **options: Any) -> results.Clustering:
         """Group the uses of a word into senses."""
@@ -25,9 +23,7 @@ class Api(ABC):
 
     def disambiguate(self, instances: Instances, /, **options: Any) -> results.Answer[results.Disambiguation]:
         """The sense of each target, with probabilities and the words that decided it."""
-        return cast(
-            results.Answer[results.Disambiguation], self._call("disambiguate", _body(instances, options))
-        )
+        return cast(results.Answer[results.Disambiguation], self._call("disambiguate", _body(instances, options)))
 
     def train(self, name: str, instances: Instances, /, **options: Any) -> results.ModelCard:
         """Train a model on labelled instances and store it, in place of any other of that name."""

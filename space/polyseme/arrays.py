@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile with Numba, cached on disk. Sums may be reordered, which lets them use SIMD."""
-    compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz", "nnan"})
+    compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"})
     return cast(Function, compiled(function))
 
 
@@ -73,3 +73,22 @@ def strongest(rows: Floats, count: int) -> tuple[Ints, Floats]:
                 insert_ranked(columns[row], values[row], column, rows[row, column])
                 weakest = values[row, -1]
     return columns, values
+
+
+@kernel
+def best_within(values: Floats, groups: Ints) -> Ints:
+    """For each entry, where the first largest value of its run of equal `groups` is."""
+    best, first = np.empty(len(values), np.int64), 0
+    while first < len(values):
+        top = end = first
+        while end < len(values) and groups[end] == groups[first]:
+            top = end if values[end] > values[top] else top
+            end += 1
+        best[first:end], first = top, end
+    return best
+
+
+def softmax_within(scores: Floats, groups: Ints) -> Floats:
+    """A softmax over each run of equal `groups`, which are sorted."""
+    raised = np.exp(scores - scores[best_within(scores, groups)])
+    return (raised / np.bincount(groups, raised)[groups]).astype(np.float32)

@@ -9,9 +9,10 @@ from polyseme.instances import Instance
 from polyseme.limits import Limits
 from polyseme.requests import InstancesRequest, checked
 from polyseme.store.space import Space
+from polyseme.text.finding import EveryWord, TargetFinder
 from polyseme.text.matching import Matcher
 from polyseme.text.parser import Parser
-from polyseme.text.targets import TargetFinder
+from polyseme.text.targets import content_words
 from polyseme.vectors.context import Contexts, Scene
 
 _CHARACTERS_AT_ONCE = 60_000
@@ -20,11 +21,14 @@ _TARGETS_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Batch:
-    """Some targets, with the instance and the position in the request of each text of their scene."""
+    """Some targets, with the instances of their scene and the position of each in the request."""
 
     contexts: Contexts
     instances: Sequence[Instance]
     positions: Sequence[int]
+
+    def subset(self, chosen: Sequence[int]) -> "Batch":
+        return Batch(self.contexts.subset(chosen), self.instances, self.positions)
 
     def row_fields(self) -> list[Sequence[Any]]:
         """The fields that every row of an answer begins with, a column each."""
@@ -32,8 +36,8 @@ class Batch:
         texts = contexts.text.tolist()
         starts, ends = tokens.starts[contexts.first].tolist(), tokens.ends[contexts.end - 1].tolist()
         return [
-            [self.positions[text] for text in texts],
-            [self.instances[text].id for text in texts],
+            [self.positions[target.instance] for target in contexts.targets],
+            [self.instances[target.instance].id for target in contexts.targets],
             [tokens.texts[text][start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
             starts,
             ends,
@@ -80,9 +84,12 @@ class Reading:
         self._limits.check("max_training_instances" if training else "max_instances", self.size)
         shared = {"word": request.word, "words": request.words}
         self._instances: dict[int, Instance] = {}
+        labels = request.labels if request.instances is not None else None
         for position, fields in enumerate(given):
+            if labels and labels[position] is None:
+                continue
             try:
-                self._instances[position] = self._checked(fields, shared, training)
+                self._instances[position] = self._checked(fields, shared, labels and labels[position], training)
             except (InputError, LimitError) as error:
                 self.refuse(position, error)
 
@@ -98,30 +105,32 @@ class Reading:
     def batches(
         self,
         *,
-        default_words: Matcher | None = None,
+        unnamed: Matcher | EveryWord = content_words,
         single: bool = False,
         reach: int = 0,
         values_per_target: int = 0,
     ) -> Iterator[Batch]:
         """See `TargetFinder` for the options. `values_per_target` counts towards the limit on an answer."""
         parser = self._reader.parser
-        find_targets = TargetFinder(parser, default_words=default_words, single=single, reach=reach)
+        find_targets = TargetFinder(parser, unnamed=unnamed, single=single, reach=reach)
         for positions in self._groups():
             instances = [self._instances[position] for position in positions]
             parse, targets, errors = find_targets(instances)
-            for text in sorted(errors):
-                self.refuse(positions[text], errors[text])
+            for at in sorted(errors):
+                self.refuse(positions[at], errors[at])
             self._values += len(targets) * values_per_target
             self._limits.check("max_answer_values", self._values)
-            scene = Scene(parse, self._reader.space, parser.morphology)
+            scene = Scene(parse, self._reader.space)
             for first in range(0, len(targets), _TARGETS_AT_ONCE):
                 yield Batch(Contexts(scene, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
 
-    def _checked(self, fields: Any, shared: dict[str, Any], training: bool) -> Instance:
+    def _checked(self, fields: Any, shared: dict[str, Any], label: Any, training: bool) -> Instance:
         instance = checked(Instance, fields)
         if instance.word is None and instance.words is None:
             serves = shared["word"] is not None or (shared["words"] is not None and instance.span is None)
             instance = instance.model_copy(update=shared) if serves else instance
+        if label:
+            instance = instance.model_copy(update={"label": label, "labels": None})
         if instance.occurrence is not None and instance.word is None:
             raise InputError("invalid_field", "occurrence counts the uses of a word. Give word as well.")
         self._limits.check("max_text_characters", len(instance.content))
@@ -131,12 +140,14 @@ class Reading:
 
     def _groups(self) -> Iterator[list[int]]:
         group: list[int] = []
-        size = 0
+        size, previous = 0, None
         for position, instance in self._instances.items():
+            # Instances that point into one text stay together, and it is parsed once.
+            if (content := instance.content) != previous:
+                if size >= _CHARACTERS_AT_ONCE:
+                    yield group
+                    group, size = [], 0
+                size, previous = size + len(content), content
             group.append(position)
-            size += len(instance.content)
-            if size >= _CHARACTERS_AT_ONCE:
-                yield group
-                group, size = [], 0
         if group:
             yield group

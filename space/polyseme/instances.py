@@ -62,9 +62,7 @@ class Instance(InstanceFields):
             if self.tokens is None or self.start is not None:
                 raise ValueError("Give index with tokens, and without start and end")
             if not 0 <= self.index < len(self.tokens):
-                raise ValueError(
-                    f"index is {self.index}, but there are {len(self.tokens)} tokens, counted from 0"
-                )
+                raise ValueError(f"index is {self.index}, but there are {len(self.tokens)} tokens, counted from 0")
         if self.words is not None and self.names_one_word:
             raise ValueError("Give words alone, without word, index, or start and end")
         if self.occurrence is not None and (self.words is not None or self.span is not None):

@@ -25,8 +25,9 @@ class Polyseme(Api):
     ) -> None:
         # Here, so that importing the package for its client or its types loads neither spaCy nor Numba.
         from polyseme.engine import Engine
+        from polyseme.resources import Resources
 
-        self._engine = Engine(space=space, parser=parser, cache=cache, home=home, limits=limits)
+        self._engine = Engine(Resources(space=space, parser=parser, cache=cache, home=home, limits=limits))
         self._turn = Lock()
 
     def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:

@@ -1,11 +1,11 @@
 """What each call takes. The library, the client and the service all use these."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, model_validator
 
 from polyseme.errors import InputError, quoted
-from polyseme.instances import Instance, InstanceFields
+from polyseme.instances import Instance, InstanceFields, Label
 
 Filter = Literal["none", "content", "nostop", "maxzero"]
 Composition = Literal["multiply", "add"]
@@ -33,9 +33,7 @@ class ClueOptions(BaseModel):
     def _top_has_scores(self) -> Self:
         if self.top is not None and self.filter not in SCORING_FILTERS:
             scoring = " or ".join(SCORING_FILTERS)
-            raise ValueError(
-                f"The filter {self.filter} gives no scores to rank by. Use {scoring}, or leave out top"
-            )
+            raise ValueError(f"The filter {self.filter} gives no scores to rank by. Use {scoring}, or leave out top")
         return self
 
 
@@ -46,16 +44,16 @@ class InstancesRequest(InstanceFields):
 
     # Each is checked later and by itself, so that a bad one can be skipped.
     instances: list[SkipValidation[Instance | str]] | None = None
-    on_error: Literal["raise", "skip"] = Field(
-        "raise", description="`skip` lists bad instances under `errors`."
-    )
+    on_error: Literal["raise", "skip"] = Field("raise", description="`skip` lists bad instances under `errors`.")
+
+    _beside_instances: ClassVar = frozenset({"word", "words"})
 
     @model_validator(mode="after")
     def _is_one_or_many(self) -> Self:
         given = self._instance_fields().keys()
         if self.instances is None and not given & {"text", "tokens"}:
             raise ValueError("Give instances, or the text or tokens of one instance")
-        if self.instances is not None and (stray := sorted(given - {"word", "words"})):
+        if self.instances is not None and (stray := sorted(given - self._beside_instances)):
             raise ValueError(f"Put {stray[0]} inside each instance. Only word and words can serve them all")
         if {"word", "words"} <= given:
             raise ValueError("Give either word or words")
@@ -73,9 +71,7 @@ class TokenVectorRequest(InstancesRequest):
     clues: ClueOptions = ClueOptions()
     composition: Composition = "multiply"
     representation: Literal["token", "type"] = Field("token", description="`type` ignores the context.")
-    format: Literal["dense", "sparse", "base64"] = Field(
-        "dense", description="`base64`: little-endian float32."
-    )
+    format: Literal["dense", "sparse", "base64"] = Field("dense", description="`base64`: little-endian float32.")
     normalize: bool = Field(False, strict=True, description="Scale each vector to length 1.")
     dimensions: int = Field(10, ge=0, le=1000, strict=True, description="How many of the strongest to name.")
 
@@ -92,12 +88,24 @@ class DisambiguateRequest(InstancesRequest):
     min_probability: float = Field(0, ge=0, le=1, strict=True, description="Under this, `sense` is null.")
 
 
-class TrainRequest(InstancesRequest):
+class LabelledRequest(InstancesRequest):
+    labels: list[Label | None] | None = Field(  # type: ignore[assignment]
+        None,
+        description="Beside `instances`: one for each, such as a clustering's. Null leaves that one out.",
+    )
+    _beside_instances: ClassVar = frozenset({"word", "words", "labels"})
+
+    @model_validator(mode="after")
+    def _has_a_label_for_each(self) -> Self:
+        if self.instances is not None and self.labels is not None and len(self.labels) != len(self.instances):
+            raise ValueError(f"There are {len(self.labels)} labels for {len(self.instances)} instances. Give one each")
+        return self
+
+
+class TrainRequest(LabelledRequest):
     features: FeatureSet = "blend"
     clues: ClueOptions | None = Field(None, description="By default, those that suit the features.")
-    pooled: bool = Field(
-        False, strict=True, description="One classifier and one set of labels for all words."
-    )
+    pooled: bool = Field(False, strict=True, description="One classifier and one set of labels for all words.")
 
 
 def checked(model: type[Model], value: Any) -> Model:
@@ -112,9 +120,7 @@ def checked(model: type[Model], value: Any) -> Model:
     if error["type"] == "extra_forbidden":
         owner = ClueOptions if len(error["loc"]) > 1 else model
         known = [name for name in owner.model_fields if name not in InstanceFields.model_fields]
-        raise InputError(
-            "unknown_field", f"{quoted(field)} is not an option. The options are {', '.join(known)}."
-        )
+        raise InputError("unknown_field", f"{quoted(field)} is not an option. The options are {', '.join(known)}.")
     if error["type"] == "value_error":
         raise InputError("invalid_field", f"{error['msg'].removeprefix('Value error, ')}.")
     value = error["input"]

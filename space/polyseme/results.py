@@ -12,7 +12,7 @@ from polyseme.errors import Problem
 from polyseme.limits import Limits
 from polyseme.requests import ClueOptions, FeatureSet
 
-Fallback = Literal["untrained_word", "unknown_word", "no_clues", "zero_product"]
+Fallback = Literal["untrained_word", "name", "no_senses", "other_pos", "unknown_word", "no_clues", "zero_product"]
 
 
 @dataclass
@@ -78,9 +78,18 @@ class Sense:
 
 
 @dataclass
+class WordNetSense(Sense):
+    """`label` is the synset's name, and `key` the sense key."""
+
+    key: str
+    definition: str
+    synonyms: tuple[str, ...]
+
+
+@dataclass
 class Disambiguation(Row):
     sense: str | None
-    senses: list[Sense]
+    senses: list[WordNetSense | Sense]
     clues: list[Clue]
     fallback: Fallback | None
 
@@ -114,8 +123,12 @@ class Example(Row):
 
 @dataclass
 class Cluster:
+    """`name` is the nearest WordNet sense, as a suggestion, and `definition` is that sense's."""
+
     id: int
     size: int
+    name: str | None
+    definition: str | None
     keywords: list[str]
     examples: list[Example]
 

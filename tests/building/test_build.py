@@ -22,9 +22,7 @@ TEXT = "\n".join(MONEY + SHORE) + "\n"
 
 def test_ppmi_worked_by_hand(tmp_path):
     (tmp_path / "c.txt").write_text("Cats purr.\ncat, purr\ndog bark\n\ndog purr\n")
-    built = run(
-        "build", tmp_path / "c.txt", "-o", tmp_path / "s", "--min-count", 1, "--window", 1, "--workers", 1
-    )
+    built = run("build", tmp_path / "c.txt", "-o", tmp_path / "s", "--min-count", 1, "--window", 1, "--workers", 1)
     assert built.stdout.endswith("5 rows by 4 columns, from 8 words.\n"), built.stderr
     space = Space(tmp_path / "s", tmp_path)
     assert (space.forms, space.columns) == (
@@ -67,9 +65,7 @@ def test_counts_match_the_obvious_loop(tmp_path_factory, stream, window):
     words = choose_vocabulary(Counter(stream), str, rows=9, columns=9, min_count=1)
     shard = tmp_path_factory.mktemp("shard") / "s.npy"
     np.save(shard, np.array([words.number_of[form] for form in stream], np.int32))
-    counts = counting.count_band(
-        0, [shard], words.roles, counting.layout_of(words.roles, columns=9, window=window)
-    )
+    counts = counting.count_band(0, [shard], words.roles, counting.layout_of(words.roles, columns=9, window=window))
 
     flat, decaying = np.zeros((2, len(words.forms), len(words.lemmas)))
     for paragraph in "".join(stream).replace(",", "").split("\n"):

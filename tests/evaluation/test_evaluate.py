@@ -38,9 +38,7 @@ def test_lexical_sample_over_http(server, tmp_path):
     tests = [MONEY[1], MONEY[2], SHORE[0], SHORE[1]]
     (tmp_path / "test.xml").write_bytes(senseval((f"t{n}", text, []) for n, text in enumerate(tests)))
     (tmp_path / "test.key").write_text("bank t0 money\nbank t1 P money\nbank t2 shore\nbank t3 U\n")
-    ours, baseline = map(
-        json.loads, run("evaluate", tmp_path, "--url", server.url, "--json").stdout.splitlines()
-    )
+    ours, baseline = map(json.loads, run("evaluate", tmp_path, "--url", server.url, "--json").stdout.splitlines())
     assert (ours["accuracy"], ours["coverage"], baseline["accuracy"]) == (75, 100, 25)
 
 
@@ -53,3 +51,23 @@ def test_clustering_beside_its_baselines(tmp_path):
 
 def test_calibration_error_worked_by_hand():
     assert calibration_error([0.95, 0.95, 0.55, 0.55], [True, False, True, True]) == pytest.approx(0.45)
+
+
+ALL_WORDS = """<corpus><text id="a.d0"><sentence id="a.d0.s0"><wf>Reeds</wf><wf>grew</wf><wf>on</wf><wf>the</wf>
+<instance id="a.d0.s0.t0" lemma="bank" pos="NOUN">bank</instance><wf>of</wf><wf>the</wf>
+<instance id="a.d0.s0.t1" lemma="river" pos="NOUN">river</instance><wf>.</wf></sentence></text>
+<text id="b.d0"><sentence id="b.d0.s0"><wf>The</wf><instance id="b.d0.s0.t0" lemma="bank" pos="NOUN">bank</instance>
+<wf>lends</wf><wf>money</wf><wf>to</wf><wf>a</wf><instance id="b.d0.s0.t1" lemma="flurbex" pos="NOUN">flurbex</instance>
+</sentence></text></corpus>"""
+KEYS = "a.d0.s0.t0 bank%1:17:01::\na.d0.s0.t1 river%1:17:00::\nb.d0.s0.t0 bank%1:14:00::\n"
+
+
+@pytest.mark.parametrize("given", ["lemma", "span", "nothing"])
+def test_all_words_with_a_key_file(server, tmp_path, given):
+    (tmp_path / "x.data.xml").write_text(ALL_WORDS)
+    (tmp_path / "x.gold.key.txt").write_text(KEYS + "b.d0.s0.t1 flurbex%1:00:00::\n")
+    options = ["--given", given, "--keys", tmp_path / "ours.key", "--url", server.url, "--json"]
+    whole, first, second = map(json.loads, run("evaluate", tmp_path / "x.data.xml", *options).stdout.splitlines())
+    assert (whole["precision"], whole["recall"], whole["f1"], whole["first_sense"]) == (100, 75, 85.7, 57.1)
+    assert (first["set"], first["f1"], second["recall"]) == ("a", 100, 50)
+    assert (tmp_path / "ours.key").read_text() == KEYS

@@ -44,9 +44,7 @@ def test_a_stream_is_tagged_for_the_models_words(polyseme):
 
 def test_one_form_has_one_classifier_whatever_its_tag(polyseme):
     texts = {"system": "Microsoft Windows crashed.", "glass": "She washed the windows."}
-    card = polyseme.train(
-        "windows", [{"text": t, "label": label} for label, t in texts.items()], word="windows"
-    )
+    card = polyseme.train("windows", [{"text": t, "label": label} for label, t in texts.items()], word="windows")
     assert [word.senses for word in card.words] == [{"system": 1, "glass": 1}]
     assert senses(polyseme, list(texts.values()), "windows") == list(texts)
 

@@ -21,9 +21,7 @@ def rows(http, path="/token-vector", **instance):
     answer = response.json()
     if path == "/cluster":
         return answer["clusters"][0]["examples"]
-    return (
-        http.get(f"{path}/instances").json()["instances"] if path.startswith("/models") else answer["results"]
-    )
+    return http.get(f"{path}/instances").json()["instances"] if path.startswith("/models") else answer["results"]
 
 
 def test_a_word_that_occurs_twice(http):
@@ -94,9 +92,7 @@ def test_a_word_that_the_space_lacks(http):
 
 def test_the_target_alone(http):
     (row,) = rows(http, text="bank", word="bank")
-    plain = http.post(
-        "/token-vector", json={"text": "A bank shut.", "word": "bank", "representation": "type"}
-    )
+    plain = http.post("/token-vector", json={"text": "A bank shut.", "word": "bank", "representation": "type"})
     assert (row["vector"], row["fallback"]) == (plain.json()["results"][0]["vector"], "no_clues")
     assert rows(http, "/disambiguate", text="bank")[0]["fallback"] == "no_clues"
 
@@ -128,8 +124,7 @@ def test_one_blank_text_among_many(http, path):
     answer = send(http, path, instances, on_error="skip").json()
     assert [error["instance"] for error in answer["errors"]] == [1]
     assert (
-        answer.get("instances")
-        or len(answer.get("results") or [n for n in answer["labels"] if n is not None])
+        answer.get("instances") or len(answer.get("results") or [n for n in answer["labels"] if n is not None])
     ) == 2
 
 
@@ -161,10 +156,7 @@ def test_training_on_too_few(http):
     one_sense = http.put("/models/few", json={"instances": BANKS[:3]}).json()
     assert one_sense["accuracy"] is None
     assert "one sense" in one_sense["notes"][0]
-    assert (
-        http.post("/disambiguate", json={"text": "A bank.", "model": "few"}).json()["results"][0]["sense"]
-        == "money"
-    )
+    assert http.post("/disambiguate", json={"text": "A bank.", "model": "few"}).json()["results"][0]["sense"] == "money"
     lone = http.put("/models/few", json={"instances": BANKS[:9]}).json()
     assert 'only one instance of "shore"' in lone["notes"][0]
 
@@ -179,9 +171,7 @@ def test_a_bad_model_name(http, home, name):
 def test_two_writers_of_one_name(http):
     with ThreadPoolExecutor(2) as threads:
         for _ in range(3):
-            cards = list(
-                threads.map(lambda i: http.put("/models/race", json={"instances": i}).json(), [BANKS, APPLES])
-            )
+            cards = list(threads.map(lambda i: http.put("/models/race", json={"instances": i}).json(), [BANKS, APPLES]))
             winner = http.get("/models/race").json()
             assert winner in cards
             assert len(http.get("/models/race/instances").json()["instances"]) == winner["instances"]

@@ -18,9 +18,7 @@ from samples import APPLES, BANKS, SHORE, STRIKE
 
 def test_the_three_formats_hold_one_vector(http):
     dense, sparse, packed = (
-        http.post("/token-vector", json={"text": STRIKE, "word": "strike", "format": form}).json()["results"][
-            0
-        ]
+        http.post("/token-vector", json={"text": STRIKE, "word": "strike", "format": form}).json()["results"][0]
         for form in ("dense", "sparse", "base64")
     )
     assert list(dense)[:7] == ["instance", "id", "word", "start", "end", "lemma", "pos"]
@@ -39,9 +37,7 @@ def test_the_openapi_file_is_current(http):
 
 def test_every_example_of_the_openapi_file_works(http):
     for endpoint in ENDPOINTS.values():
-        response = http.request(
-            endpoint.method, endpoint.path.format(name=EXAMPLE_MODEL), json=endpoint.example
-        )
+        response = http.request(endpoint.method, endpoint.path.format(name=EXAMPLE_MODEL), json=endpoint.example)
         assert response.is_success, response.text
 
 
@@ -64,7 +60,6 @@ def test_every_example_of_the_openapi_file_works(http):
         ("POST", "/token-vector", {"text": "a" * 200_001}, 413, "max_text_characters", "200,000"),
         ("POST", "/token-vector", {"instances": ["a"] * 10_001}, 413, "max_instances", "10,000"),
         ("POST", "/cluster", {"text": "a", "k": 0}, 422, "invalid_field", "auto"),
-        ("POST", "/disambiguate", {"text": "a"}, 422, "model_required", "Train one"),
         ("POST", "/disambiguate", {"text": "a", "model": "nope"}, 404, "model_not_found", "bank"),
         ("GET", "/nowhere", None, 404, "not_found", "/docs"),
         ("GET", "/cluster", None, 405, "method_not_allowed", "GET"),
@@ -114,7 +109,5 @@ def test_the_client_answers_as_the_library_does(server, polyseme):
 
 def test_the_public_surface_is_small_and_light():
     assert package.__all__ == ["Instance", "Limits", "Polyseme", "PolysemeError"]
-    loaded = (
-        "import sys, polyseme_app.client; print(sorted({'spacy', 'numba', 'distributed'} & set(sys.modules)))"
-    )
+    loaded = "import sys, polyseme_app.client; print(sorted({'spacy', 'numba', 'distributed'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "[]\n"

@@ -1,8 +1,6 @@
 import hashlib
 import socket
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 
@@ -11,18 +9,8 @@ from polyseme.store import default_parser
 from polyseme.store.downloads import DownloadError, download
 
 
-@pytest.fixture
-def site(tmp_path):
-    (tmp_path / "file").write_bytes(b"contents")
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as server:
-        Thread(target=server.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
 def test_a_download_is_checked(site, tmp_path):
+    (tmp_path / "file").write_bytes(b"contents")
     fetch = partial(download, destination=tmp_path / "copy", title="it")
     fetch(f"{site}/file", sha256=hashlib.sha256(b"contents").hexdigest())
     assert (tmp_path / "copy").read_bytes() == b"contents"
@@ -35,13 +23,9 @@ def test_a_download_is_checked(site, tmp_path):
 def test_with_no_network_the_message_says_what_to_supply(tmp_path, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        monkeypatch.setattr(
-            default_parser, "conda_forge", lambda _: f"http://127.0.0.1:{deaf.getsockname()[1]}/"
-        )
+        monkeypatch.setattr(default_parser, "conda_forge", lambda _: f"http://127.0.0.1:{deaf.getsockname()[1]}/")
         monkeypatch.setattr(default_parser, "find_spec", lambda _: None)
-        with pytest.raises(
-            PolysemeError, match=r"en_core_web_sm-3\.8\.0 is not installed.*polyseme download"
-        ):
+        with pytest.raises(PolysemeError, match=r"en_core_web_sm-3\.8\.0 is not installed.*polyseme download"):
             default_parser.default_parser(tmp_path)
     assert not (tmp_path / default_parser.RELEASE).exists()
 

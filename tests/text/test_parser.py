@@ -23,9 +23,7 @@ def stock():
 
 
 def annotations(parse):
-    return list(
-        zip(parse.tokens.words, parse.tags, parse.pos, parse.lemmas, parse.deps, parse.heads, strict=True)
-    )
+    return list(zip(parse.tokens.words, parse.tags, parse.pos, parse.lemmas, parse.deps, parse.heads, strict=True))
 
 
 @pytest.mark.parametrize("which", ["parser", "stock"])
@@ -77,10 +75,7 @@ def test_ever_new_words_leave_every_cache_bounded(monkeypatch):
 
 def test_another_pipeline_serves(polyseme, tmp_path):
     other = Polyseme(parser=default_parser(cache_folder()), home=tmp_path)
-    assert (
-        other.token_vector(STRIKE, word="strike")[0].clues
-        == polyseme.token_vector(STRIKE, word="strike")[0].clues
-    )
+    assert other.token_vector(STRIKE, word="strike")[0].clues == polyseme.token_vector(STRIKE, word="strike")[0].clues
 
 
 def test_a_pipeline_that_cannot_serve_is_named(tmp_path):

@@ -29,9 +29,7 @@ def test_sentences_and_words(parser, text, expected):
 
 
 def test_text_tokenised_before_is_spaced_like_plain_text(parser):
-    plain, spread = (
-        parser.tokenize([text]) for text in ("It isn't (so), Jo's.", "It is n't ( so ) , Jo 's .")
-    )
+    plain, spread = (parser.tokenize([text]) for text in ("It isn't (so), Jo's.", "It is n't ( so ) , Jo 's ."))
     assert (plain.words, plain.spaced.tolist()) == (spread.words, spread.spaced.tolist())
 
 

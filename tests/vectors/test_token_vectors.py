@@ -73,17 +73,13 @@ def test_top_needs_a_filter_that_scores(toy):
 def test_maxzero_is_the_papers_formula(matrix):
     target, clues = matrix[0].astype(np.float32), matrix[1:]
     expected = [((target * c == 0).sum() - (target == 0).sum()) / max((c == 0).sum(), 1) for c in clues]
-    np.testing.assert_allclose(
-        maxzero(target[None], np.zeros(5, int), clues, np.arange(5)), expected, rtol=1e-6
-    )
+    np.testing.assert_allclose(maxzero(target[None], np.zeros(5, int), clues, np.arange(5)), expected, rtol=1e-6)
 
 
 @given(arrays(np.float32, (3, 12), elements=st.integers(0, 5)), st.integers(0, 14))
 def test_strongest_is_a_stable_sort(rows, count):
     for row, columns in zip(rows, strongest(rows, count)[0], strict=True):
-        assert [c for c in columns if c >= 0] == [
-            c for c in np.argsort(-row, kind="stable")[:count] if row[c]
-        ]
+        assert [c for c in columns if c >= 0] == [c for c in np.argsort(-row, kind="stable")[:count] if row[c]]
 
 
 def test_a_sentence_gets_the_same_vectors_alone_and_in_a_batch(polyseme):

@@ -14,7 +14,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (service.serve, build.build, evaluate.evaluate, service.download, service.info):
+for command in (
+    service.serve,
+    build.build,
+    build.build_wordnet,
+    evaluate.evaluate,
+    service.download,
+    service.info,
+):
     app.command()(command)
 
 

@@ -14,9 +14,7 @@ def setting(name: str, meaning: str, **more: Any) -> Any:
 
 
 Space = Annotated[Path | None, setting("space", "A space's folder. Default: the bundled English one.")]
-Parser = Annotated[
-    str | None, setting("parser", "A spaCy pipeline's name or folder. Default: en_core_web_sm.")
-]
+Parser = Annotated[str | None, setting("parser", "A spaCy pipeline's name or folder. Default: en_core_web_sm.")]
 Cache = Annotated[Path | None, setting("cache", "Where downloads and unpacked files are kept.")]
 Home = Annotated[Path | None, setting("home", "Where your models are kept.")]
 Url = Annotated[str | None, Option(help="Use the service at this address, in place of this process.")]

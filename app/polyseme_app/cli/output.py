@@ -24,9 +24,7 @@ def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*(_cell(row.get(name)) for name in columns))
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(
-        table
-    )
+    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
 
 
 def _cell(value: Any) -> str:

@@ -34,9 +34,10 @@ def download(space: Space = None, parser: Parser = None, cache: Cache = None) ->
     """Fetch, unpack and compile all that is needed, so that nothing touches the network later."""
     from polyseme.engine import Engine
     from polyseme.limits import UNLIMITED
+    from polyseme.resources import Resources
     from polyseme.store.folders import cache_folder
 
-    Engine(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED).warm_up()
+    Engine(Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED)).warm_up()
     print(f"Ready. The cache is {cache_folder(cache)}")
 
 

@@ -1,5 +1,6 @@
 """Word sense induction: cluster each word's instances, and take the mean of each score over words."""
 
+from collections import Counter
 from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
@@ -13,7 +14,7 @@ from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, percent, read_json_lines, tracked
 
 
-def evaluate_clustering(api: Api, path: Path, *, method: str, k: int | str) -> list[Fields]:
+def evaluate_clustering(api: Api, path: Path, *, method: str, k: int | str, one_sense: bool = False) -> list[Fields]:
     if path.suffix.lower() == ".xml":
         key = path.with_suffix(".key")
         instances = for_training(read_senseval(path, key if key.exists() else None))
@@ -22,29 +23,24 @@ def evaluate_clustering(api: Api, path: Path, *, method: str, k: int | str) -> l
     scores: dict[str, list[Agreement]] = {method: [], "one_cluster": [], "random": []}
     counts = []
     for group in tracked(by_word(instances), "Clustering"):
-        senses = {label for instance in group for label in checked(Instance, instance).senses[:1]}
+        labels = [checked(Instance, instance).senses[:1] for instance in group]
+        senses = Counter(label for first in labels for label in first)
+        if one_sense and senses:
+            senses = Counter(dict(senses.most_common(1)))
+            group = [instance for instance, first in zip(group, labels, strict=True) if first == list(senses)]
         clusters = max(len(senses), 1) if k == "true" else min(k, len(group)) if isinstance(k, int) else k
         answer = api.cluster(group, method=method, k=clusters)
         if answer.scores is None:
-            raise InputError(
-                "invalid_file", f"{path} has a word with no labelled instance. Give each a label."
-            )
+            raise InputError("invalid_file", f"{path} has a word with no labelled instance. Give each a label.")
         counts.append(len(answer.clusters))
         for system, score in {method: answer.scores, **answer.scores.baselines}.items():
             scores[system].append(score)
     if not counts:
-        raise InputError(
-            "invalid_file", f"{path} has no labels. Put its answers in {path.with_suffix('.key')}."
-        )
-    return [
-        {
-            "system": system,
-            "words": len(counts),
-            "clusters": 1.0 if system == "one_cluster" else round(fmean(counts), 1),
-        }
-        | {
-            field.name: percent(fmean(getattr(word, field.name) for word in words))
-            for field in fields(Agreement)
-        }
-        for system, words in scores.items()
-    ]
+        raise InputError("invalid_file", f"{path} has no labels. Put its answers in {path.with_suffix('.key')}.")
+    rows: list[Fields] = []
+    for system, words in scores.items():
+        means = {field.name: fmean(getattr(word, field.name) for word in words) for field in fields(Agreement)}
+        means["geometric_mean"] = (means["v_measure"] * means["paired_f"]) ** 0.5
+        rows.append({"system": system, "words": len(counts)} | {name: percent(mean) for name, mean in means.items()})
+    rows[0] |= {"clusters": round(fmean(counts), 1), "left_whole": percent(counts.count(1) / len(counts))}
+    return rows

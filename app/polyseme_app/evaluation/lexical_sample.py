@@ -1,5 +1,6 @@
 """Lexical sample: train on the official split, and score the test part."""
 
+import random
 import secrets
 from collections import Counter
 from pathlib import Path
@@ -10,13 +11,25 @@ from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, calibration_error, percent, tracked
 
 
-def evaluate_lexical_sample(api: Api, folder: Path, *, features: str) -> list[Fields]:
+def few_of_each(examples: list[Fields], shots: int, seed: int = 0) -> list[Fields]:
+    """At most `shots` of each sense, drawn at random."""
+    taken: Counter[str] = Counter()
+    kept = []
+    for example in random.Random(seed).sample(examples, len(examples)):
+        taken[example["labels"][0]] += 1
+        kept += [example] * (taken[example["labels"][0]] <= shots)
+    return kept
+
+
+def evaluate_lexical_sample(api: Api, folder: Path, *, features: str, shots: int | None = None) -> list[Fields]:
     """An answer is right if it is any of the gold senses. No answer is wrong."""
     train = for_training(read_senseval(folder / "train.xml"))
     test = read_senseval(folder / "test.xml", folder / "test.key")
     if missing := [instance["id"] for instance in test if not instance["labels"]]:
         raise InputError("invalid_file", f"{folder / 'test.key'} has no answer for {missing[0]}.")
     training_sets = {(group[0]["lemma"], group[0]["pos"]): group for group in by_word(train)}
+    if shots:
+        training_sets = {word: few_of_each(examples, shots) for word, examples in training_sets.items()}
     correct, confidences, by_commonest = [], [], 0
     name = f"evaluation-{secrets.token_hex(4)}"
     for group in tracked(by_word(test), "Training and testing"):

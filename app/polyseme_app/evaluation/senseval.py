@@ -11,9 +11,7 @@ from typing import Any
 from polyseme.errors import InputError
 from polyseme_app.evaluation.sets import read_bytes
 
-_ELEMENT = re.compile(
-    r"<lexelt\b(?P<lexelt>[^>]*)>|<instance\b(?P<head>[^>]*)>(?P<body>.*?)</instance>", re.DOTALL
-)
+_ELEMENT = re.compile(r"<lexelt\b(?P<lexelt>[^>]*)>|<instance\b(?P<head>[^>]*)>(?P<body>.*?)</instance>", re.DOTALL)
 _CONTEXT = re.compile(r"<context>(.*?)<head\b[^>]*>(.*?)</head>(.*)</context>", re.DOTALL)
 _SENSE = re.compile(r"""<answer\b[^>]*?senseid=["']([^"']*)""")
 _TAG = re.compile(r"</?(?:head|sat)\b[^>]*>")

@@ -8,7 +8,9 @@ import numpy as np
 import orjson
 
 from polyseme.errors import InputError
+from polyseme.instances import Instance
 from polyseme.progress import progress_bars
+from polyseme.requests import checked
 
 Fields = dict[str, Any]
 Item = TypeVar("Item")
@@ -29,12 +31,14 @@ def read_json_lines(path: Path) -> list[Fields]:
         try:
             items += [dict(orjson.loads(line))] if line.strip() else []
         except (ValueError, TypeError):
-            raise InputError(
-                "invalid_file", f"{path}, line {number}: this is not a JSON object in UTF-8."
-            ) from None
+            raise InputError("invalid_file", f"{path}, line {number}: this is not a JSON object in UTF-8.") from None
     if not items:
         raise InputError("invalid_file", f"{path} is empty. Give one JSON object a line.")
     return items
+
+
+def paired_texts(path: Path) -> list[str]:
+    return [checked(Instance, pair.get(side)).content for pair in read_json_lines(path) for side in "ab"]
 
 
 def by_word(instances: Iterable[Fields]) -> list[list[Fields]]:

@@ -15,9 +15,7 @@ _EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}
 
 
 def problem_response(error: PolysemeError) -> Response:
-    return Response(
-        wire.encode(error.problem()), error.status, _EXTRA_HEADERS.get(error.status), wire.PROBLEM_TYPE
-    )
+    return Response(wire.encode(error.problem()), error.status, _EXTRA_HEADERS.get(error.status), wire.PROBLEM_TYPE)
 
 
 def check_may_write(settings: Settings) -> None:
@@ -51,18 +49,12 @@ class Guards:
             # A web page can reach loopback by pointing its own name there, or by posting a form.
             host = headers.get("host", "")
             if not is_loopback(_hostname(host)):
-                raise MalformedError(
-                    "invalid_host", f"The Host {quoted(host)} is not this machine. Use localhost."
-                )
+                raise MalformedError("invalid_host", f"The Host {quoted(host)} is not this machine. Use localhost.")
             if (origin := headers.get("origin")) and origin.partition("://")[2] != host:
-                raise ForbiddenError(
-                    "foreign_origin", f"Pages from {quoted(origin)} may not call this service."
-                )
+                raise ForbiddenError("foreign_origin", f"Pages from {quoted(origin)} may not call this service.")
         if self._key and path != "/health":
             scheme, _, token = headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not secrets.compare_digest(
-                token.strip().encode("latin-1"), self._key
-            ):
+            if scheme.lower() != "bearer" or not secrets.compare_digest(token.strip().encode("latin-1"), self._key):
                 detail = "The API key is missing or wrong. Send it as the header Authorization: Bearer KEY."
                 raise UnauthorizedError("invalid_api_key", detail)
 

@@ -41,9 +41,7 @@ def openapi_document() -> dict[str, Any]:
 
     def responses(result: Any) -> dict[str, Any]:
         success = (
-            {"200": {"description": "The answer", **content(result)}}
-            if result
-            else {"204": {"description": "Done"}}
+            {"200": {"description": "The answer", **content(result)}} if result else {"204": {"description": "Done"}}
         )
         return {
             **success,

@@ -140,9 +140,7 @@ async def _exchange(worker: Process, header: Any, body: bytes) -> Frame:
 
 
 def _stopped() -> UnavailableError:
-    return UnavailableError(
-        "worker_stopped", "A worker stopped, perhaps for lack of memory. Try again, or send less."
-    )
+    return UnavailableError("worker_stopped", "A worker stopped, perhaps for lack of memory. Try again, or send less.")
 
 
 def _fail(job: _Job) -> None:

@@ -33,9 +33,7 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
             with pool.admission():
                 body = await _read_body(request, settings)
                 status, answer = await pool.run(operation, request.path_params.get("name"), body)
-            return Response(
-                answer, status, media_type=_JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
-            )
+            return Response(answer, status, media_type=_JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE)
 
         return handle
 
@@ -74,9 +72,7 @@ async def _known_error(_: Request, error: Exception) -> Response:
 
 async def _routing_error(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    detail = (
-        f"There is no call {request.method} {quoted(request.url.path)}. /docs lists those that there are."
-    )
+    detail = f"There is no call {request.method} {quoted(request.url.path)}. /docs lists those that there are."
     problem = PolysemeError(HTTPStatus(error.status_code).name.lower(), detail)
     problem.status = error.status_code
     response = problem_response(problem)

@@ -13,6 +13,7 @@ from polyseme.engine import Engine
 from polyseme.errors import LimitError, PolysemeError
 from polyseme.limits import Limits
 from polyseme.operations import OPERATIONS
+from polyseme.resources import Resources
 from polyseme_app.service import wire
 from polyseme_app.service.frames import frame, read_frame
 
@@ -27,9 +28,7 @@ def answer(engine: Engine, operation: str, name: str | None, body: bytes) -> tup
     except PolysemeError as error:
         return _failure(error)
     except MemoryError:
-        return _failure(
-            LimitError("out_of_memory", "The request needs more memory than there is. Send less.")
-        )
+        return _failure(LimitError("out_of_memory", "The request needs more memory than there is. Send less."))
     except Exception as error:
         # Where, and not what: the message may quote a user's text.
         print(f"{type(error).__name__} in {operation}:", file=sys.stderr)
@@ -49,7 +48,7 @@ def _work(requests: BinaryIO, answers: BinaryIO) -> None:
     if not (setup := read_frame(requests)):
         return
     try:
-        engine = Engine(**setup[0]["places"], limits=Limits(**setup[0]["limits"]))
+        engine = Engine(Resources(**setup[0]["places"], limits=Limits(**setup[0]["limits"])))
         engine.warm_up()
     except PolysemeError as error:
         send(*_failure(error))

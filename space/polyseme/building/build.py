@@ -85,9 +85,7 @@ def _tokenize(tasks: Tasks, files: list[Path], work: Path, parser: str | None, c
     return reduce(vocabulary.add_counts, tasks.map(shards.tokenize_shard, jobs))
 
 
-def _count(
-    tasks: Tasks, work: Path, words: vocabulary.Vocabulary, layout: counting.Layout
-) -> dict[str, Ints]:
+def _count(tasks: Tasks, work: Path, words: vocabulary.Vocabulary, layout: counting.Layout) -> dict[str, Ints]:
     """Leave each band's counts in `work`, and give the totals of the columns."""
     numbering = (tasks.share(words.number_of), vocabulary.OTHER_WORD, vocabulary.OTHER_MARK)
     paths = list(tasks.map(shards.renumber_shard, ((p, *numbering) for p in sorted(work.glob("shard-*.h5")))))
@@ -108,9 +106,7 @@ def _count(
 
 def _reduce(tasks: Tasks, work: Path, view: str, totals: Ints, layout: counting.Layout) -> Table:
     bar = tasks.bar(f"Reducing ({view})", layout.bands * (reduction.PASSES + 2))
-    bands = list(
-        tasks.map(reduction.weigh_band, ((path, totals) for path in _bands(work, view, layout)), bar)
-    )
+    bands = list(tasks.map(reduction.weigh_band, ((path, totals) for path in _bands(work, view, layout)), bar))
 
     def times_gram(basis: Floats) -> Floats:
         shared = tasks.share(basis)

@@ -22,9 +22,7 @@ def corpus_files(paths: Sequence[Path]) -> list[Path]:
     files: list[Path] = []
     for path in paths:
         if not path.exists():
-            raise InputError(
-                "missing_corpus", f"{path} does not exist. Give a text file or a folder of them."
-            )
+            raise InputError("missing_corpus", f"{path} does not exist. Give a text file or a folder of them.")
         below = (file for file in sorted(path.rglob("*")) if file.is_file())
         visible = (file for file in below if not any(p.startswith(".") for p in file.relative_to(path).parts))
         files += visible if path.is_dir() else [path]

@@ -48,8 +48,7 @@ def renumber_shard(path: Path, number_of: dict[str, int], other_word: int, other
     """Write a shard's tokens in the numbering of the whole corpus."""
     arrays = hdf5.read(path, "shard", remedy="Run the build again.").arrays
     numbers = [
-        number_of.get(form, other_word if is_word(form) else other_mark)
-        for form in hdf5.unpacked(arrays["forms"])
+        number_of.get(form, other_word if is_word(form) else other_mark) for form in hdf5.unpacked(arrays["forms"])
     ]
     tokens: Ints = np.array(numbers, np.int32)[arrays["tokens"]]
     np.save(destination := path.with_suffix(".npy"), tokens)

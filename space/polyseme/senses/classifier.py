@@ -32,7 +32,8 @@ class Classifier:
 
     def gradients(self, features: Features, probabilities: Floats) -> tuple[Floats, Floats]:
         """How each dense and each named feature moves the log-odds of its row's best label."""
-        direction = log_odds_direction(probabilities)
+        targets = np.repeat(np.arange(len(features)), len(self.labels))
+        direction = log_odds_direction(probabilities.ravel(), targets).reshape(probabilities.shape)
         places, known = find_keys(self.keys, features.keys)
         rows = features.entries(np.arange(len(features)))[0]
         named = np.zeros(len(places), np.float32)
@@ -46,11 +47,9 @@ def train_classifier(features: Features, senses: Sequence[Sequence[str]]) -> tup
     results = np.full(len(senses), np.nan)
     if len(labels) == 1:
         no_weights = np.zeros((0, 1), np.float32)
-        return Classifier(
-            labels, no_weights, np.zeros(0, np.int64), no_weights, np.zeros(1, np.float32)
-        ), results
+        return Classifier(labels, no_weights, np.zeros(0, np.int64), no_weights, np.zeros(1, np.float32)), results
     is_right = np.array([[label in given for label in labels] for given in senses])
-    targets = is_right / is_right.sum(axis=1, keepdims=True)
+    targets = is_right.astype(np.float64)
 
     keys, counts = np.unique(features.keys, return_counts=True)
     if len(features) > MOST_FOR_DUAL:

@@ -1,5 +1,7 @@
 """Word sense discrimination: from instances to clusters with their keywords and examples."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from polyseme.arrays import rounded
@@ -8,34 +10,48 @@ from polyseme.errors import InputError
 from polyseme.requests import ClusterRequest
 from polyseme.results import Cluster, Clustering, Example
 from polyseme.senses.agreement import cluster_scores
+from polyseme.senses.counting_senses import by_silhouette, by_spread
+from polyseme.senses.describing import Describing
 from polyseme.senses.design import Design
 from polyseme.senses.grouping import group
 from polyseme.senses.keywords import context_words, keywords
-from polyseme.senses.recipes import CLUSTER_METHODS
-from polyseme.vectors.description import Description, Features
+from polyseme.senses.recipes import (
+    CHOSEN_CLUES_BLOCKS,
+    CLUSTER_METHODS,
+    CLUSTER_SENSE_BLOCKS,
+    CLUSTER_SENSE_SHARE,
+)
+from polyseme.vectors.description import Features
 
 _EXAMPLES = 3
 
 
-def cluster(reading: Reading, request: ClusterRequest) -> Clustering:
+def cluster(reading: Reading, describe: Describing, request: ClusterRequest) -> Clustering:
     _check_k(request, reading.size)
     method = CLUSTER_METHODS[request.method]
+    is_blend = request.method == "blend"
+    recipe = {**method.recipe, **(CHOSEN_CLUES_BLOCKS if is_blend and request.clues else {})}
     items: list[Example] = []
-    parts, words, senses = [], [], []
+    beliefs: list[dict[int, float]] = []
+    parts, sense_parts, words, senses = [], [], [], []
     for batch in reading.batches(single=True, reach=method.reach):
-        parts.append(Description(batch.contexts, method.recipe, request.clues or method.clues).features)
+        judged = describe.sense_blocks(batch)
+        parts.append(describe(batch, recipe, request.clues or method.clues, judged).features)
+        if is_blend and judged:
+            sense_parts.append(describe(batch, CLUSTER_SENSE_BLOCKS, method.clues, judged).features)
+        beliefs += judged.beliefs() if judged else [{}] * len(batch.contexts)
         items += map(Example, *batch.row_fields(), _sentences(batch))
         words += context_words(batch.contexts)
-        senses += [batch.instances[target.text].senses for target in batch.contexts.targets]
+        senses += [batch.instances[target.instance].senses for target in batch.contexts.targets]
     _check_k(request, len(items))
 
-    features = Features.stack(parts)
-    parts.clear()
-    if request.method == "blend":
-        # What all uses of a word share says nothing about its senses.
-        np.subtract(features.dense, features.dense.mean(axis=0), out=features.dense)
-    keys, counts = np.unique(features.keys, return_counts=True)
-    labels, typicality, points = group(Design(features.dense, features.named(keys[counts > 1])), request.k)
+    design, contexts = _design(parts, centred=is_blend), None
+    if sense_parts:
+        shares = (1 - CLUSTER_SENSE_SHARE) ** 0.5, CLUSTER_SENSE_SHARE**0.5
+        dense = np.hstack([design.dense * shares[0], _design(sense_parts, centred=True).dense * shares[1]])
+        design, contexts = Design(dense, design.named[:, :0]), design
+    auto = by_spread if contexts else by_silhouette
+    labels, typicality, points = group(design, auto if request.k == "auto" else request.k, contexts)
 
     answer = Clustering([None] * reading.size, [], [None] * reading.size, None, reading.errors)
     for item, label, (x, y) in zip(items, labels.tolist(), rounded(points), strict=True):
@@ -43,21 +59,41 @@ def cluster(reading: Reading, request: ClusterRequest) -> Clustering:
     for label, telling in enumerate(keywords(words, labels)):
         members = np.flatnonzero(labels == label)
         typical = members[np.argsort(-typicality[members], kind="stable")[:_EXAMPLES]]
-        answer.clusters.append(Cluster(label, len(members), telling, [items[at] for at in typical]))
+        name, definition = _nearest_sense([beliefs[at] for at in members], describe)
+        answer.clusters.append(Cluster(label, len(members), name, definition, telling, [items[at] for at in typical]))
     if labelled := [at for at, given in enumerate(senses) if given]:
         answer.scores = cluster_scores([senses[at][0] for at in labelled], labels[labelled])
     return answer
 
 
+def _design(parts: list[Features], *, centred: bool) -> Design:
+    features = Features.stack(parts)
+    parts.clear()
+    if centred:
+        # What all uses of a word share says nothing about its senses.
+        np.subtract(features.dense, features.dense.mean(axis=0), out=features.dense)
+    keys, counts = np.unique(features.keys, return_counts=True)
+    return Design(features.dense, features.named(keys[counts > 1]))
+
+
+def _nearest_sense(beliefs: list[dict[int, float]], describe: Describing) -> tuple[str | None, str | None]:
+    """The name and definition of the synset that a cluster's members are likeliest to have."""
+    totals: defaultdict[int, float] = defaultdict(float)
+    for belief in beliefs:
+        for synset, probability in belief.items():
+            totals[synset] += probability
+    # Most of a cluster may be a name, which has no sense.
+    if not describe.all_words or sum(totals.values()) < len(beliefs) / 2:
+        return None, None
+    wordnet, nearest = describe.all_words().wordnet, max(totals, key=totals.__getitem__)
+    return wordnet.names[nearest], wordnet.definitions[nearest]
+
+
 def _check_k(request: ClusterRequest, instances: int) -> None:
     if not instances:
-        raise InputError(
-            "no_instances", "There is no instance to cluster. Give at least one that has its word."
-        )
+        raise InputError("no_instances", "There is no instance to cluster. Give at least one that has its word.")
     if request.k != "auto" and request.k > instances:
-        detail = (
-            f'k is {request.k}, but there are {instances} instances. Give a k up to {instances}, or "auto".'
-        )
+        detail = f'k is {request.k}, but there are {instances} instances. Give a k up to {instances}, or "auto".'
         raise InputError("k_too_large", detail)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.arrays import Ints, bounds_of
 from polyseme.vectors.context import Contexts
-from polyseme.vectors.terms import window
+from polyseme.vectors.neighbourhoods import window
 
 _REACH = 25
 _SHOWN = 8

@@ -46,9 +46,7 @@ class Model:
         return Training(self.card.features, self.card.clues, self.card.pooled)
 
 
-def model_card(
-    name: str, training: Training, instances: Sequence[LabelledInstance], results: Floats
-) -> ModelCard:
+def model_card(name: str, training: Training, instances: Sequence[LabelledInstance], results: Floats) -> ModelCard:
     """`results` are the instances' held-out results: 1, 0, or NaN where there is none."""
     rows_of: dict[str, list[int]] = {}
     for row, instance in enumerate(instances):
@@ -91,7 +89,5 @@ def _not_measured(subject: str, senses: Mapping[str, int]) -> list[str]:
     if len(senses) == 1:
         return [f"{subject} has one sense, which it always answers, so its accuracy could not be measured."]
     if lone := [f'"{label}"' for label, count in senses.items() if count == 1]:
-        return [
-            f"{subject} has only one instance of {', '.join(lone)}, so accuracy could not be measured there."
-        ]
+        return [f"{subject} has only one instance of {', '.join(lone)}, so accuracy could not be measured there."]
     return []

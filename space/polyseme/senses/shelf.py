@@ -101,9 +101,7 @@ class Shelf:
                 stat = path.stat()
             except (FileNotFoundError, NotADirectoryError):
                 known = ", ".join(self.names()[:20]) or "none yet"
-                detail = (
-                    f"There is no model {quoted(name)}. Train it first, or use one of those stored: {known}."
-                )
+                detail = f"There is no model {quoted(name)}. Train it first, or use one of those stored: {known}."
                 raise NotFoundError("model_not_found", detail) from None
         return stat.st_ino, stat.st_mtime_ns, stat.st_size
 

@@ -8,6 +8,7 @@ from polyseme.arrays import Floats, bounds_of, rounded
 from polyseme.batches import Batch
 from polyseme.requests import DisambiguateRequest
 from polyseme.results import Clue, Disambiguation, Fallback, Sense
+from polyseme.senses.describing import Describing
 from polyseme.senses.model import POOL, Model
 from polyseme.text.targets import Target, spelling
 from polyseme.vectors.context import Contexts
@@ -15,14 +16,15 @@ from polyseme.vectors.description import Description
 from polyseme.vectors.reasons import reasons
 
 
-def tag(batch: Batch, model: Model, request: DisambiguateRequest) -> list[Disambiguation]:
+def tag(batch: Batch, model: Model, describe: Describing, request: DisambiguateRequest) -> list[Disambiguation]:
     words = [_classifier_name(batch, target, model) for target in batch.contexts.targets]
     rows = unanswered(batch, "untrained_word")
     trained = {at: word for at, word in enumerate(words) if word is not None}
     if not trained:
         return rows
-    contexts = batch.contexts.subset(list(trained))
-    senses, clues = _classify(contexts, list(trained.values()), model, request.top)
+    batch = batch.subset(list(trained))
+    contexts, description = batch.contexts, describe(batch, model.training.recipe, model.training.clues)
+    senses, clues = _classify(contexts, description, list(trained.values()), model, request.top)
     for at, ranked, found, fallback in zip(trained, senses, clues, context_fallbacks(contexts), strict=True):
         row = rows[at]
         row.senses, row.clues, row.fallback = ranked, found, fallback
@@ -54,7 +56,7 @@ def _classifier_name(batch: Batch, target: Target, model: Model) -> str | None:
     if model.card.pooled:
         return POOL
     names = [target.lemma.lower()]
-    if batch.instances[target.text].lemma is None:
+    if batch.instances[target.instance].lemma is None:
         scene = batch.contexts.scene
         form = spelling(scene.tokens, target)
         names += [form, (target.word or form).lower()]
@@ -65,9 +67,8 @@ def _classifier_name(batch: Batch, target: Target, model: Model) -> str | None:
 
 
 def _classify(
-    contexts: Contexts, words: list[str], model: Model, top: int
+    contexts: Contexts, description: Description, words: list[str], model: Model, top: int
 ) -> tuple[list[list[Sense]], list[list[Clue]]]:
-    description = Description(contexts, model.training.recipe, model.training.clues)
     features = description.features
     dense_gradient, named_gradient = np.empty_like(features.dense), np.empty_like(features.values)
     senses: list[list[Sense]] = [[] for _ in words]
@@ -78,9 +79,7 @@ def _classify(
         rows, classifier = np.array(listed), model.classifiers[word]
         own = features.take(rows)
         probabilities = classifier.probabilities(own)
-        dense_gradient[rows], named_gradient[features.entries(rows)[1]] = classifier.gradients(
-            own, probabilities
-        )
+        dense_gradient[rows], named_gradient[features.entries(rows)[1]] = classifier.gradients(own, probabilities)
         for row, ranked in zip(listed, _ranked(classifier.labels, probabilities, top), strict=True):
             senses[row] = ranked
     return senses, reasons(contexts, description.credit(dense_gradient, named_gradient))

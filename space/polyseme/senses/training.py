@@ -10,9 +10,10 @@ from polyseme.batches import Batch
 from polyseme.errors import InputError, quoted
 from polyseme.results import LabelledInstance
 from polyseme.senses.classifier import train_classifier
+from polyseme.senses.describing import Describing
 from polyseme.senses.model import POOL, Model, Training, model_card
 from polyseme.text.targets import spelling
-from polyseme.vectors.description import Description, Features
+from polyseme.vectors.description import Features
 
 MOST_SENSES = 200
 
@@ -22,6 +23,7 @@ class Examples:
     """Labelled instances, with the form and the features of each one's target."""
 
     training: Training
+    describe: Describing
     instances: list[LabelledInstance] = field(default_factory=list)
     forms: list[str] = field(default_factory=list)
     parts: list[Features] = field(default_factory=list)
@@ -32,14 +34,10 @@ class Examples:
         undecided: list[tuple[LabelledInstance, str]] = []
         for batch in batches:
             contexts, (_, ids, _, starts, ends, lemmas, _) = batch.contexts, batch.row_fields()
-            self.parts.append(Description(contexts, self.training.recipe, self.training.clues).features)
-            for target, identifier, start, end, lemma in zip(
-                contexts.targets, ids, starts, ends, lemmas, strict=True
-            ):
-                given, form = batch.instances[target.text], spelling(contexts.scene.tokens, target)
-                kept = LabelledInstance(
-                    given.content, start, end, identifier, lemma.lower(), given.pos, given.senses
-                )
+            self.parts.append(self.describe(batch, self.training.recipe, self.training.clues).features)
+            for target, identifier, start, end, lemma in zip(contexts.targets, ids, starts, ends, lemmas, strict=True):
+                given, form = batch.instances[target.instance], spelling(contexts.scene.tokens, target)
+                kept = LabelledInstance(given.content, start, end, identifier, lemma.lower(), given.pos, given.senses)
                 self.instances.append(kept)
                 self.forms.append(form)
                 if given.lemma is None:
@@ -72,9 +70,7 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
         classifiers[word], results[rows] = train_classifier(features.take(np.array(rows)), senses)
     lemmas = [instance.lemma for instance in instances]
     # Commonest last, so that it wins; and a lemma always leads to itself.
-    by_form = dict(
-        pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common())
-    )
+    by_form = dict(pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common()))
     words = by_form | {lemma: lemma for lemma in lemmas}
     return Model(model_card(name, examples.training, instances, results), words, classifiers, basis)
 

@@ -8,6 +8,7 @@ from polyseme.errors import PolysemeError
 from polyseme.limits import UNLIMITED
 from polyseme.requests import InstancesRequest, TrainRequest
 from polyseme.results import LabelledInstance, ModelCard, Models
+from polyseme.senses.describing import Describing
 from polyseme.senses.model import Model, Training
 from polyseme.senses.recipes import FEATURE_SETS, FEATURES_VERSION
 from polyseme.senses.shelf import Shelf
@@ -15,12 +16,15 @@ from polyseme.senses.training import Examples, train_model
 
 
 class UserModels:
-    def __init__(self, shelf: Shelf, reader: Reader) -> None:
+    def __init__(self, shelf: Shelf, reader: Reader, describe: Describing, all_words: str) -> None:
+        """`all_words` is the fingerprint of the all-words model."""
+        self._describe = describe
         self.shelf = shelf
         self._reader = reader
         self._basis: dict[str, str | int] = {
             "space": reader.space.fingerprint,
             "parser": reader.parser.fingerprint,
+            "all_words": all_words,
             "features": FEATURES_VERSION,
         }
 
@@ -28,7 +32,7 @@ class UserModels:
         self.shelf.path(name)
         reading = self._reader.reading(request, training=True)
         clues = request.clues or FEATURE_SETS[request.features].clues
-        examples = Examples(Training(request.features, clues, request.pooled))
+        examples = Examples(Training(request.features, clues, request.pooled), self._describe)
         examples.read(reading.batches(single=True), {})
         model = train_model(name, examples, self._basis)
         with self.shelf.lock(name):
@@ -41,7 +45,7 @@ class UserModels:
         reading = self._reader.reading(request, training=True)
         with self.shelf.lock(name):
             old = self.shelf.model(name)
-            added = Examples(old.training)
+            added = Examples(old.training, self._describe)
             added.read(reading.batches(single=True), old.words)
             # As text, so that the id 7 in JSON and "7" from a spreadsheet are one.
             replaced = {str(instance.id) for instance in added.instances if instance.id is not None}
@@ -74,7 +78,7 @@ class UserModels:
 
     def _examples(self, training: Training, instances: Sequence[LabelledInstance]) -> Examples:
         request = InstancesRequest(instances=[asdict(instance) for instance in instances])
-        examples = Examples(training)
+        examples = Examples(training, self._describe)
         reader = replace(self._reader, limits=UNLIMITED)
         examples.read(reader.reading(request, training=True).batches(single=True), {})
         return examples

@@ -6,7 +6,7 @@ then read through a memory map, which all processes share.
 
 import hashlib
 import mmap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,6 +74,12 @@ def read(path: Path, kind: str, *, remedy: str, cache: Path | None = None) -> St
     return read(unpacked, kind, remedy="Delete it, and it will be unpacked again.")
 
 
+def derived(path: Path, derive: Callable[[], Mapping[str, Array]]) -> Mapping[str, Array]:
+    """Arrays that are worked out once, and mapped from the cache ever after. `path` must name what they depend on."""
+    made_once(path, lambda draft: write(draft, "cache", {}, derive()))
+    return read(path, "cache", remedy="Delete it, and it will be made again.").arrays
+
+
 @contextmanager
 def readable(path: Path, remedy: str) -> Iterator[None]:
     """Blame the file for whatever goes wrong in making sense of it."""
@@ -105,9 +111,7 @@ def _compression(array: Array) -> dict[str, Any]:
 def _check_identity(file: h5py.File, path: Path, kind: str) -> None:
     version = int(file.attrs["format_version"])
     if version > FORMAT_VERSION:
-        detail = (
-            f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. Upgrade Polyseme."
-        )
+        detail = f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. Upgrade Polyseme."
         raise StorageError("newer_format", detail)
     if file.attrs["kind"] != kind:
         raise ValueError(f"it holds a {file.attrs['kind']}, not a {kind}")

@@ -66,9 +66,7 @@ class ChunkTokenizer:
         fields: list[Any] = []
         offset = 0
         for piece in pieces:
-            fields += (
-                value + offset if at % FIELDS < 2 else value for at, value in enumerate(self._known[piece])
-            )
+            fields += (value + offset if at % FIELDS < 2 else value for at, value in enumerate(self._known[piece]))
             offset += len(piece)
         return tuple(fields)
 

@@ -98,9 +98,7 @@ def _finish_layer(products: Floats, bias: Floats, gain: Floats, shift: Floats, w
         pieces, vector = products[row], windows[row, 1]
         total = squares = np.float32(0)
         for at in range(width):
-            best[at] = max(
-                max(pieces[0, at] + bias[0, at], pieces[1, at] + bias[1, at]), pieces[2, at] + bias[2, at]
-            )
+            best[at] = max(max(pieces[0, at] + bias[0, at], pieces[1, at] + bias[1, at]), pieces[2, at] + bias[2, at])
             total += best[at]
         mean = np.float32(total / width)
         for at in range(width):

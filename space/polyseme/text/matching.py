@@ -53,18 +53,23 @@ class Matcher:
             form = parse.tokens.forms[at]
             spellings = sorted({*self._morphology.spellings(form), parse.lemmas[at].lower()} & self._firsts)
             options = [
-                Match(at, at + len(forms), word, forms, self._fit(parse, at, forms))
+                self._match(parse, at, stop, forms, word)
                 for spelling in spellings
                 for forms, word in self._by_first[spelling]
-                if at + len(forms) <= stop
             ]
-            best = max(options, key=lambda m: (m.fit, m.end, m.forms[0] == form), default=None)
+            best = max(options, key=lambda m: (m.fit, len(m.forms), m.forms[0] == form), default=None)
             if best and best.fit:
                 found.append(best)
         return found
 
-    def _fit(self, parse: Parse, first: int, forms: tuple[str, ...]) -> Fit:
-        return min(self._token_fit(parse, at, form) for at, form in enumerate(forms, first))
+    def _match(self, parse: Parse, first: int, stop: int, forms: tuple[str, ...], word: str) -> Match:
+        end = first + len(forms)
+        particle = parse.particles.get(first, first) if len(forms) == 2 else first
+        if particle >= end and parse.tokens.forms[particle] == forms[1]:
+            # "gave it up" is a use of "give up", and its target is the verb.
+            end = first + 1
+        fits = (self._token_fit(parse, at, form) for at, form in zip(range(first, end), forms, strict=False))
+        return Match(first, end, word, forms, min(fits) if end <= stop else Fit.NONE)
 
     def _token_fit(self, parse: Parse, at: int, wanted: str) -> Fit:
         form, lemma, pos = parse.tokens.forms[at], parse.lemmas[at].lower(), parse.pos[at]

@@ -28,6 +28,7 @@ class Parse:
     """One entry for each token. Those of unparsed sentences are empty, and their own heads."""
 
     tokens: Tokens
+    morphology: Morphology
     parsed: Ints
     tags: list[str]
     pos: list[str]
@@ -35,6 +36,11 @@ class Parse:
     deps: list[str]
     heads: Ints
     states: Floats
+
+    @cached_property
+    def particles(self) -> dict[int, int]:
+        """For each verb that has one, its particle: the "up" of "gave it up"."""
+        return {int(self.heads[at]): at for at, dep in enumerate(self.deps) if dep == "prt"}
 
     def states_of(self, tokens: Ints) -> Floats:
         """The parser's own vectors for some parsed tokens."""
@@ -45,8 +51,8 @@ class Parser:
     """A spaCy pipeline, by name or folder. It serves one thread at a time."""
 
     def __init__(self, name: str | None, cache: Path) -> None:
-        self._is_default = name in (None, default_parser.NAME)
-        self._nlp = _load(default_parser.default_parser(cache) if self._is_default else str(name))
+        self.is_default = name in (None, default_parser.NAME)
+        self._nlp = _load(default_parser.default_parser(cache) if self.is_default else str(name))
         meta = self._nlp.meta
         self.language: str = meta["lang"]
         self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
@@ -55,12 +61,12 @@ class Parser:
         self.has_dependencies = any(
             "token.head" in self._nlp.get_pipe_meta(part).assigns for part in self._nlp.pipe_names
         )
-        self._pipeline = (FastPipeline if self._is_default else StockPipeline)(self._nlp)
+        self._pipeline = (FastPipeline if self.is_default else StockPipeline)(self._nlp)
 
     @cached_property
     def fingerprint(self) -> str:
         """Tells pipelines apart. Users' own often share a name, so their weights are hashed."""
-        if self._is_default:
+        if self.is_default:
             return self.name
         return f"{self.name}-{hashlib.sha256(self._nlp.to_bytes(exclude=['vocab'])).hexdigest()[:16]}"
 
@@ -95,7 +101,7 @@ class Parser:
             heads[parsed] += np.concatenate([batch.head_offsets for batch in batches])
             states = np.concatenate([batch.states for batch in batches])
         tags, pos, lemmas, deps = map(spread, ("tags", "pos", "lemmas", "deps"))
-        return Parse(tokens, parsed, tags, pos, lemmas, deps, heads, states)
+        return Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states)
 
 
 def hashes(strings: Iterable[str]) -> Array:

@@ -28,6 +28,13 @@ class Annotations(NamedTuple):
     states: Floats
 
 
+class _SteadyOps(NumpyOps):  # type: ignore[misc]
+    """Multiplies in double precision, so that a word's remembered vector does not depend on its first batch."""
+
+    def gemm(self, x: Floats, y: Floats, *, trans2: bool = False) -> Floats:
+        return (x.astype(np.float64) @ (y.T if trans2 else y)).astype(np.float32)
+
+
 class StockPipeline:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
@@ -61,7 +68,7 @@ class FastPipeline:
     def __init__(self, nlp: Language) -> None:
         parts: dict[str, Any] = dict(nlp.pipeline)
         for node in parts["tok2vec"].model.walk():
-            node.ops = NumpyOps(use_blis=False)
+            node.ops = _SteadyOps()
         # A new word's other attributes, a dozen Python calls, would never be read.
         vocab: Any = nlp.vocab
         vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in _EMBEDDED}

@@ -80,8 +80,7 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
 def _unshouted(words: list[str], traits: Ints, bounds: Ints) -> list[str]:
     """Put sentences in capitals into ordinary case, or the parser would take every word for a name."""
     lower, upper = (
-        np.diff(bounds_of(traits & trait)[bounds]) // trait
-        for trait in (sentences.HAS_LOWER, sentences.ALL_UPPER)
+        np.diff(bounds_of(traits & trait)[bounds]) // trait for trait in (sentences.HAS_LOWER, sentences.ALL_UPPER)
     )
     for sentence in np.flatnonzero((lower == 0) & (upper > 1)):
         first, end = bounds[sentence : sentence + 2]

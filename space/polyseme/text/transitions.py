@@ -51,9 +51,7 @@ class Transitions:
 
 
 @kernel
-def _scores(
-    tokens: Ints, features: Floats, absent: Floats, bias: Floats, upper: Floats, upper_bias: Floats
-) -> Floats:
+def _scores(tokens: Ints, features: Floats, absent: Floats, bias: Floats, upper: Floats, upper_bias: Floats) -> Floats:
     """Score every move of each state: sum its tokens' features, take the maxout, apply the last layer."""
     scores = np.empty((len(tokens), len(upper)), np.float32)
     total, hidden = np.empty(len(bias), np.float32), np.empty(upper.shape[1], np.float32)

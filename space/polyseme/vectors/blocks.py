@@ -64,9 +64,7 @@ class Multiplied(Fixed):
         super().__init__(self._roots)
 
     def credit(self, gradient: Floats) -> list[Terms]:
-        by_clue_row = (
-            self.raw_gradient(gradient) * self._types / np.maximum(2 * self._roots, np.float32(1e-6))
-        )
+        by_clue_row = self.raw_gradient(gradient) * self._types / np.maximum(2 * self._roots, np.float32(1e-6))
         moved = project(self._clues, self._scene.rows, self._scene.space.ppmi, by_clue_row)
         return [self._clues._replace(weight=moved)]
 

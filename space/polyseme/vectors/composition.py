@@ -9,7 +9,8 @@ from polyseme.requests import ClueOptions, Composition
 from polyseme.results import Fallback
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.filters import Clues, choose_clues
-from polyseme.vectors.terms import own_tokens, pool
+from polyseme.vectors.neighbourhoods import own_tokens
+from polyseme.vectors.terms import pool
 
 # Both distribute over the mean, so the clues' rows are averaged first and composed once.
 _COMPOSE = {"multiply": np.multiply, "add": np.add}

@@ -7,20 +7,20 @@ import numpy as np
 
 from polyseme.arrays import Array, Floats, Ints, Mask
 from polyseme.store.space import Space
-from polyseme.text.morphology import Morphology
 from polyseme.text.parser import Parse, hashes
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import CONTENT_TAGS, Target
+from polyseme.vectors.terms import Terms, pool
 
 
 class Scene:
     """What is known of each token of a batch. Everything is worked out when first asked for."""
 
-    def __init__(self, parse: Parse, space: Space, morphology: Morphology) -> None:
+    def __init__(self, parse: Parse, space: Space) -> None:
         self.parse = parse
         self.tokens = parse.tokens
         self.space = space
-        self.morphology = morphology
+        self.morphology = parse.morphology
 
     @cached_property
     def tree(self) -> Tree:
@@ -31,9 +31,7 @@ class Scene:
         """Each token's row of the space, or failing that its lemma's, or -1."""
         rows = self.space.rows(self.tokens.forms)
         missing = np.flatnonzero((rows < 0) & self.tokens.is_word)
-        rows[missing] = self.space.rows(
-            self.morphology.base(self.tokens.forms[at]) for at in missing.tolist()
-        )
+        rows[missing] = self.space.rows(self.morphology.base(self.tokens.forms[at]) for at in missing.tolist())
         return rows
 
     @cached_property
@@ -58,6 +56,23 @@ class Scene:
     def base_hashes(self) -> Array:
         return hashes(self.bases)
 
+    @cached_property
+    def topics(self) -> tuple[Floats, Floats]:
+        """The weighted sum of the topical vectors of each sentence, and of each text."""
+        tokens, every = self.tokens, np.arange(len(self.tokens))
+        texts = np.repeat(np.arange(len(tokens.texts)), np.diff(tokens.text_bounds))
+        by_sentence, by_text = (
+            pool(Terms(groups, every, self.weights), self.rows, self.space.topical, size)
+            for groups, size in (
+                (tokens.sentence_of, len(tokens.sentence_bounds) - 1),
+                (texts, len(tokens.texts)),
+            )
+        )
+        return by_sentence, by_text
+
+    def in_space(self, space: Space) -> "Scene":
+        return self if space is self.space else Scene(self.parse, space)
+
     def tagged(self, tags: frozenset[str]) -> Mask:
         return _among(tags, self.parse.pos)
 
@@ -69,7 +84,8 @@ class Contexts:
         self.scene = scene
         self.targets = targets
         places = np.array([target[:4] for target in targets], np.int64).reshape(-1, 4)
-        self.text, self.first, self.end, self.head = places.T.copy()
+        self.instance, self.first, self.end, self.head = places.T.copy()
+        self.text = scene.tokens.text_bounds.searchsorted(self.first, "right") - 1
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -78,13 +94,19 @@ class Contexts:
         return self if len(chosen) == len(self) else Contexts(self.scene, [self.targets[at] for at in chosen])
 
     def of_tokens(self, owners: Ints, tokens: Ints) -> "Contexts":
-        """Other tokens as targets in their own right, each in the text of one of these."""
-        places = zip(self.text[owners].tolist(), tokens.tolist(), strict=True)
-        return Contexts(self.scene, [Target(text, at, at + 1, at, "", "") for text, at in places])
+        """Other tokens as targets in their own right, each in the instance of one of these."""
+        places = zip(self.instance[owners].tolist(), tokens.tolist(), strict=True)
+        return Contexts(self.scene, [Target(instance, at, at + 1, at, "", "") for instance, at in places])
 
     @cached_property
     def paths(self) -> Paths:
         return self.scene.tree.paths(self.first, self.end)
+
+    @cached_property
+    def capitalised(self) -> Ints:
+        """1 for each target whose head begins with a capital, or else 0."""
+        words = self.scene.tokens.words
+        return np.array([words[head][0].isupper() for head in self.head.tolist()], np.int64)
 
     @cached_property
     def text_limits(self) -> tuple[Ints, Ints]:

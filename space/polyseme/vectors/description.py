@@ -1,6 +1,6 @@
 """Contexts as feature vectors: the blocks of a recipe, weighted and set side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,7 +66,10 @@ def find_keys(vocabulary: Array, keys: Array) -> tuple[Ints, Array]:
 class Description:
     """The product of two rows is the weighted mean, over the blocks, of their cosines."""
 
-    def __init__(self, contexts: Contexts, recipe: Recipe, clues: ClueOptions) -> None:
+    def __init__(
+        self, contexts: Contexts, recipe: Recipe, clues: ClueOptions, given: Mapping[str, list[Dense]]
+    ) -> None:
+        """`given` are blocks that were made elsewhere."""
         self._size = len(contexts)
         describer, total = Describer(contexts, clues), sum(recipe.values())
         self._dense: list[tuple[Dense, float]] = []
@@ -77,7 +80,7 @@ class Description:
                 terms.append(named.terms._replace(weight=named.values * (weight / total) ** 0.5))
                 keys.append(named.keys ^ hashes([name])[0])
             else:
-                parts = DENSE_BLOCKS[name](describer)
+                parts = given.get(name) or DENSE_BLOCKS[name](describer)
                 self._dense += [(part, (weight / total / len(parts)) ** 0.5) for part in parts]
         every = joined(terms)
         order = np.argsort(every.target, kind="stable")

@@ -8,23 +8,18 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.requests import ClueOptions
+from polyseme.vectors import neighbourhoods
 from polyseme.vectors.blocks import Dense, Fixed, Multiplied, Named, Pooled
 from polyseme.vectors.composition import Composed, compose
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.named_features import around, bag_of_words, local_features
-from polyseme.vectors.terms import Terms, own_tokens, plain_terms, window
+from polyseme.vectors.neighbourhoods import own_tokens, window
+from polyseme.vectors.terms import Terms, plain_terms
 
 Recipe = Mapping[str, float]
 """The weight of each block, by name."""
 
 AVERAGING_REACH = 10
-
-_SLOT_OF = {
-    **dict.fromkeys(["dobj", "nsubjpass", "attr", "dative", "oprd", "ccomp", "xcomp"], 1),
-    **dict.fromkeys(["nsubj", "agent", "csubj", "poss"], 2),
-    **dict.fromkeys(["amod", "compound", "nmod", "advmod", "nummod", "prt", "acomp", "npadvmod"], 3),
-}
-_HEAD_SLOT, _PREPOSITION_SLOT, _SLOTS = 0, 4, 5
 
 
 @dataclass(frozen=True)
@@ -43,33 +38,34 @@ class Describer:
         return [Multiplied(self.contexts, made.token_vectors, made.type_vectors, made.clues.terms)]
 
     def near(self) -> list[Dense]:
-        return self._pooled(window(self.contexts, 10, 10, last_weight=0.1), topical=True)
+        return self._pooled(neighbourhoods.near(self.contexts), topical=True)
 
     def wide(self) -> list[Dense]:
         return self._pooled(window(self.contexts, 60, 60, last_weight=0.3), topical=True)
 
+    def far(self) -> list[Dense]:
+        return self._pooled(window(self.contexts, 200, 200), topical=True)
+
+    def wide_types(self) -> list[Dense]:
+        terms = neighbourhoods.by_rarity(self.contexts, window(self.contexts, 40, 40, last_weight=0.2))
+        return [Pooled(self.contexts, terms, self.contexts.scene.space.ppmi)]
+
+    def beside(self) -> list[Dense]:
+        """The two words on each side, each by itself."""
+        _, *before, _, after, then, _ = self._positions()
+        return [Pooled(self.contexts, terms, self.contexts.scene.space.topical) for terms in (*before, after, then)]
+
     def sides(self) -> list[Dense]:
-        sides = (
-            window(self.contexts, *reach, last_weight=0.2, in_sentence=True) for reach in ((4, 0), (0, 4))
-        )
-        return [block for side in sides for block in self._pooled(side, positional=True)]
+        return [block for side in neighbourhoods.sides(self.contexts) for block in self._pooled(side, positional=True)]
 
     def paths(self) -> list[Dense]:
-        paths = self.contexts.paths
-        terms = Terms(paths.target, paths.token, np.float32(0.5) ** (paths.length - 1).astype(np.float32))
-        return self._pooled(terms.where(self.contexts.scene.tree.is_clue[paths.token]), True, True)
+        return self._pooled(neighbourhoods.along_paths(self.contexts), True, True)
 
     def slots(self) -> list[Dense]:
-        """The head, object, subject, modifiers and prepositional objects, each by itself."""
-        paths, tree = self.contexts.paths, self.contexts.scene.tree
-        entries = np.flatnonzero((paths.length == 1) & tree.is_clue[paths.token])
-        labels = [tree.labels[edge] for edge in paths.edge[entries].tolist()]
-        below = [
-            _PREPOSITION_SLOT if label.startswith("prep_") else _SLOT_OF.get(label, -1) for label in labels
+        terms, slot = neighbourhoods.slots(self.contexts)
+        return [
+            block for n in range(neighbourhoods.SLOTS) for block in self._pooled(terms.where(slot == n), True, True)
         ]
-        slot = np.where(paths.climbs[entries], _HEAD_SLOT, below)
-        terms = plain_terms(paths.target[entries], paths.token[entries])
-        return [block for n in range(_SLOTS) for block in self._pooled(terms.where(slot == n), True, True)]
 
     def word(self) -> list[Dense]:
         return self._pooled(own_tokens(self.contexts), True, True)
@@ -112,7 +108,7 @@ class Describer:
 
     def _pooled(self, terms: Terms, topical: bool = False, positional: bool = False) -> list[Dense]:
         scene = self.contexts.scene
-        terms = terms.times(scene.weights[terms.token])
+        terms = neighbourhoods.by_rarity(self.contexts, terms)
         tables = [scene.space.topical] * topical + [scene.space.positional] * positional
         return [Pooled(self.contexts, terms, table) for table in tables]
 
@@ -121,6 +117,9 @@ DENSE_BLOCKS: dict[str, Callable[[Describer], list[Dense]]] = {
     "token_vector": Describer.token_vector,
     "near": Describer.near,
     "wide": Describer.wide,
+    "far": Describer.far,
+    "wide_types": Describer.wide_types,
+    "beside": Describer.beside,
     "sides": Describer.sides,
     "paths": Describer.paths,
     "slots": Describer.slots,

@@ -39,9 +39,7 @@ def maxzero(type_vectors: Floats, targets: Ints, matrix: Array, clue_rows: Ints)
 
 def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints) -> Floats:
     scene, paths = contexts.scene, contexts.paths
-    return maxzero(
-        type_vectors, paths.target[entries], scene.space.ppmi.codes, scene.rows[paths.token[entries]]
-    )
+    return maxzero(type_vectors, paths.target[entries], scene.space.ppmi.codes, scene.rows[paths.token[entries]])
 
 
 _KEEPING: dict[str, Callable[[Scene], Mask]] = {

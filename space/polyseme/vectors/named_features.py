@@ -8,7 +8,8 @@ from polyseme.arrays import Array, Ints, Mask
 from polyseme.text.parser import hashes
 from polyseme.vectors.blocks import Named, first_of_each
 from polyseme.vectors.context import Contexts
-from polyseme.vectors.terms import plain_terms, window
+from polyseme.vectors.neighbourhoods import window
+from polyseme.vectors.terms import plain_terms
 
 BAG_REACH = 150
 
@@ -34,25 +35,22 @@ def local_features(contexts: Contexts, *, syntax: bool) -> Named:
     """CW, CP, CF, HNP, NB, NA, VB and VA; with `syntax`, also collocations and dependency edges."""
     scene = contexts.scene
     near, others = around(contexts), _nearest_by_class(contexts)
-    forms, tags = _hashed(scene.tokens.forms, near), _hashed(scene.parse.tags, near)
-    keys = [forms, tags, _hashed(scene.parse.lemmas, others)]
+    forms, tags = hashed(scene.tokens.forms, near), hashed(scene.parse.tags, near)
+    keys = [forms, tags, hashed(scene.parse.lemmas, others)]
     # The target's own form and tag are nobody's clue.
     sources = np.where(_AROUND == 0, -1, near)
     tokens = [sources, sources, others]
     if syntax:
         for offsets in _COLLOCATIONS:
             columns = [_CENTRE + offset for offset in offsets]
-            keys.append(_mixed(*forms[:, columns].T)[:, None])
+            keys.append(mixed(*forms[:, columns].T)[:, None])
             tokens.append(near[:, [min(columns, key=lambda column: abs(column - _CENTRE))]])
-        keys.append(
-            np.stack([_mixed(*tags[:, 1:3].T), _mixed(*tags[:, 4:6].T), _mixed(*tags[:, [2, 4]].T)], 1)
-        )
+        keys.append(np.stack([mixed(*tags[:, 1:3].T), mixed(*tags[:, 4:6].T), mixed(*tags[:, [2, 4]].T)], 1))
         tokens.append(np.full((len(contexts), 3), -1))
-        cased = [scene.tokens.words[head][0].isupper() for head in contexts.head.tolist()]
-        keys.append(_mixed(np.array(cased, np.int64), near[:, _CENTRE - 1] < 0)[:, None])
+        keys.append(mixed(contexts.capitalised, near[:, _CENTRE - 1] < 0)[:, None])
         tokens.append(np.full((len(contexts), 1), -1))
     table = np.concatenate(keys, axis=1)
-    key = _mixed(table, np.arange(table.shape[1])).ravel()
+    key = mixed(table, np.arange(table.shape[1])).ravel()
     target, token = (
         np.repeat(np.arange(len(contexts)), table.shape[1]),
         np.concatenate(tokens, axis=1).ravel(),
@@ -77,8 +75,8 @@ def _edges(contexts: Contexts) -> tuple[Ints, Ints, Array]:
     scene, paths = contexts.scene, contexts.paths
     entries = np.flatnonzero((paths.length == 1) & scene.tokens.is_word[paths.token])
     target, token = paths.target[entries], paths.token[entries]
-    labels = _mixed(_hashed(scene.tree.labels, paths.edge[entries]), paths.climbs[entries])
-    keys = np.concatenate([labels, _mixed(labels, _hashed(scene.parse.lemmas, token))])
+    labels = mixed(hashed(scene.tree.labels, paths.edge[entries]), paths.climbs[entries])
+    keys = np.concatenate([labels, mixed(labels, hashed(scene.parse.lemmas, token))])
     target, token = np.tile(target, 2), np.tile(token, 2)
     distinct = first_of_each(target, keys)
     return target[distinct], token[distinct], keys[distinct]
@@ -104,13 +102,11 @@ def _nearest(contexts: Contexts, wanted: Mask) -> tuple[Ints, Ints]:
     return np.where(before >= low, before, -1), np.where(after < high, after, -1)
 
 
-def _hashed(strings: Sequence[str], tokens: Ints) -> Array:
-    return hashes(strings[at].lower() if at >= 0 else "" for at in tokens.ravel().tolist()).reshape(
-        tokens.shape
-    )
+def hashed(strings: Sequence[str], tokens: Ints) -> Array:
+    return hashes(strings[at].lower() if at >= 0 else "" for at in tokens.ravel().tolist()).reshape(tokens.shape)
 
 
-def _mixed(*parts: Array) -> Array:
+def mixed(*parts: Array) -> Array:
     """One hash of several, in order. Overflow is meant."""
     mixed = parts[0]
     for part in parts[1:]:

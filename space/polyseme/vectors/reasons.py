@@ -14,9 +14,7 @@ REASONS_SHOWN = 5
 _NEGLIGIBLE = 1e-3
 
 
-def shown_clues(
-    contexts: Contexts, terms: Terms, entries: Ints, scores: Floats | None = None
-) -> list[list[Clue]]:
+def shown_clues(contexts: Contexts, terms: Terms, entries: Ints, scores: Floats | None = None) -> list[list[Clue]]:
     """Each target's clues. `entries` are their paths, or -1 for a word that no path reaches."""
     tokens, on_path = contexts.scene.tokens, entries >= 0
     paths, lengths = np.full((2, len(entries)), None, object)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, Mask, kernel, ranges
+from polyseme.arrays import Array, Floats, Ints, Mask, kernel
 from polyseme.store.space import Table
-from polyseme.vectors.context import Contexts
 
 
 class Terms(NamedTuple):
@@ -20,6 +19,10 @@ class Terms(NamedTuple):
 
     def times(self, factors: Floats | Mask) -> "Terms":
         return Terms(self.target, self.token, self.weight * factors)
+
+    def transposed(self) -> "Terms":
+        """For carrying gradients back from targets to tokens."""
+        return Terms(self.token, self.target, self.weight)
 
     def averaged(self) -> "Terms":
         """The same terms, with each target's weights summing to 1."""
@@ -34,35 +37,24 @@ def joined(parts: Sequence[Terms]) -> Terms:
     return Terms(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def own_tokens(contexts: Contexts) -> Terms:
-    return plain_terms(*ranges(contexts.first, contexts.end))
+def pool(terms: Terms, rows: Ints | None, table: Table, targets: int) -> Floats:
+    """For each target, the weighted sum of its tokens' rows. A token with no row adds nothing.
 
-
-def window(
-    contexts: Contexts, left: int, right: int, *, last_weight: float = 1, in_sentence: bool = False
-) -> Terms:
-    """The tokens around each target, their weight falling in a line from 1 to `last_weight`."""
-    low, high = contexts.sentence_limits if in_sentence else contexts.text_limits
-    first, end = contexts.first, contexts.end
-    starts = np.stack([np.maximum(first - left, low), end], axis=1).ravel()
-    stops = np.stack([first, np.minimum(end + right, high)], axis=1).ravel()
-    side, token = ranges(starts, stops)
-    target = side >> 1
-    steps = np.maximum(first[target] - 1 - token, token - end[target]).astype(np.float32)
-    return Terms(target, token, 1 - steps * np.float32((1 - last_weight) / max(left, right, 2)))
-
-
-def pool(terms: Terms, rows: Ints, table: Table, targets: int) -> Floats:
-    """For each target, the weighted sum of its tokens' rows. A token with no row adds nothing."""
+    Without `rows`, tokens are themselves rows of the table.
+    """
     sums = np.zeros((targets, table.width), np.float32)
-    _pool(terms.target, rows[terms.token], terms.weight * np.float32(table.step), table.codes, sums)
+    _pool(terms.target, _rows(terms, rows), terms.weight * np.float32(table.step), table.codes, sums)
     return sums
 
 
-def project(terms: Terms, rows: Ints, table: Table, directions: Floats) -> Floats:
+def project(terms: Terms, rows: Ints | None, table: Table, directions: Floats) -> Floats:
     """How far each term moves its target's sum along that target's direction."""
-    products = _project(terms.target, rows[terms.token], table.codes, np.ascontiguousarray(directions))
+    products = _project(terms.target, _rows(terms, rows), table.codes, np.ascontiguousarray(directions))
     return products * terms.weight * np.float32(table.step)
+
+
+def _rows(terms: Terms, rows: Ints | None) -> Ints:
+    return (terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False)
 
 
 @kernel

@@ -1,0 +1,114 @@
+"""All-words disambiguation, in the unified XML of Raganato, Camacho-Collados and Navigli (2017)."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from polyseme.api import Api
+from polyseme.errors import InputError
+from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
+from polyseme.results import Disambiguation, WordNetSense
+from polyseme.store.atomic import writing_to
+from polyseme_app.evaluation.sets import Fields, calibration_error, percent, read_bytes, tracked
+
+SUFFIX = ".data.xml"
+
+_CHARACTERS_A_REQUEST = 8_000_000
+
+Answers = dict[str, tuple[str, float]]
+"""A sense key and its probability, by instance."""
+
+
+def read_documents(path: Path) -> list[list[Fields]]:
+    """Each document's instances, which all hold its whole text: tokens joined by spaces, sentences by blank lines."""
+    try:
+        root = ElementTree.fromstring(read_bytes(path))
+    except ElementTree.ParseError as error:
+        raise InputError("invalid_file", f"{path} is not XML: {error}.") from None
+    documents = []
+    for document in root.iter("text"):
+        text, instances = "", []
+        for sentence in document.iter("sentence"):
+            for token in sentence:
+                word = (token.text or "").replace("_", " ")
+                if token.tag == "instance":
+                    span = {"start": len(text), "end": len(text) + len(word)}
+                    instances.append({name: token.get(name) for name in ("id", "lemma", "pos")} | span)
+                text += f"{word} "
+            text += "\n\n"
+        documents += [[instance | {"text": text} for instance in instances]] if instances else []
+    if not documents:
+        raise InputError("invalid_file", f"{path} holds no <instance> inside a <text> and a <sentence>.")
+    return documents
+
+
+def read_key(path: Path) -> dict[str, list[str]]:
+    lines = map(str.split, read_bytes(path).decode("utf-8-sig", "replace").splitlines())
+    return {fields[0]: fields[1:] for fields in lines if fields}
+
+
+def evaluate_all_words(
+    api: Api, path: Path, wordnet: WordNet, *, given: str, keys: Path | None, **options: object
+) -> list[Fields]:
+    """`given` is what the model is told of each target: its `lemma` and part of speech, its `span`, or `nothing`."""
+    documents = read_documents(path)
+    gold_path = path.with_name(path.name.removesuffix(SUFFIX) + ".gold.key.txt")
+    gold = read_key(gold_path) if gold_path.exists() or not keys else {}
+    answers: Answers = {}
+    for document in tracked(documents, "Disambiguating"):
+        for instance, row in _rows(api, document, given, options):
+            if row.senses and isinstance(best := row.senses[0], WordNetSense):
+                answers[instance["id"]] = (best.key, best.probability)
+    if keys:
+        with writing_to(keys):
+            keys.write_text("".join(f"{name} {key}\n" for name, (key, _) in answers.items()), encoding="utf-8")
+    first = dict(_first_senses((instance for document in documents for instance in document), wordnet))
+    parts = {"all": list(gold)} if gold else {}
+    for name in gold:
+        parts.setdefault(name.partition(".")[0], []).append(name)
+    return [
+        {
+            "set": part,
+            "instances": len(names),
+            **score(answers, gold, names),
+            "first_sense": score(first, gold, names)["f1"],
+        }
+        for part, names in parts.items()
+    ]
+
+
+def score(answers: Answers, gold: dict[str, list[str]], names: list[str]) -> Fields:
+    """As the standard scorer does: precision over the instances answered, and recall over all."""
+    answered = [name for name in names if name in answers]
+    correct = [answers[name][0] in gold[name] for name in answered]
+    return {
+        "precision": percent(sum(correct) / max(len(answered), 1)),
+        "recall": percent(sum(correct) / len(names)),
+        "f1": percent(2 * sum(correct) / (len(answered) + len(names))),
+        "calibration_error": calibration_error([answers[name][1] for name in answered], correct) if answered else None,
+    }
+
+
+def _rows(api: Api, document: list[Fields], given: str, options: Fields) -> Iterable[tuple[Fields, Disambiguation]]:
+    if given == "nothing":
+        rows = api.disambiguate(document[0]["text"], top=1, **options).results
+        ends = [row.end for row in rows]
+        # An instance takes the first row that overlaps it.
+        places = ((instance, bisect_right(ends, instance["start"])) for instance in document)
+        return [(instance, rows[at]) for instance, at in places if at < len(rows) and rows[at].start < instance["end"]]
+    hidden = {} if given == "lemma" else {"lemma": None, "pos": None}
+    # Over HTTP each instance carries the whole text, so a long document goes in several requests.
+    step = max(1, _CHARACTERS_A_REQUEST // len(document[0]["text"]))
+    parts = (document[first : first + step] for first in range(0, len(document), step))
+    return [
+        (part[row.instance], row)
+        for part in parts
+        for row in api.disambiguate([instance | hidden for instance in part], top=1, on_error="skip", **options)
+    ]
+
+
+def _first_senses(instances: Iterable[Fields], wordnet: WordNet) -> Iterator[tuple[str, tuple[str, float]]]:
+    for instance in instances:
+        if (entry := wordnet.entry(instance["lemma"] or "", LETTER_OF_TAG.get(instance["pos"], ""))) is not None:
+            yield instance["id"], (wordnet.keys[wordnet.senses(entry)[0]], 1.0)

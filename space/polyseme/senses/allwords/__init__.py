@@ -1,0 +1,1 @@
+"""The bundled model that gives any word its WordNet sense."""

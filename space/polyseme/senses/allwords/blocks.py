@@ -1,0 +1,102 @@
+"""What the all-words model makes of a context, as feature blocks for classifiers and clustering."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from polyseme.arrays import Floats
+from polyseme.instances import Instance, UniversalTag
+from polyseme.senses.allwords.model import AllWords, Judgement
+from polyseme.senses.allwords.network import GATES
+from polyseme.text.targets import target_at
+from polyseme.vectors.blocks import Dense, Fixed
+from polyseme.vectors.context import Contexts
+from polyseme.vectors.terms import Terms, pool, project
+
+_BUCKETS = 256
+# A user's text has its own commonest sense, so SemCor's counts for less.
+_PRIOR_WEIGHT = 0.4
+_SHARPNESS = 0.85
+
+
+@cache
+def _unmarked(pos: UniversalTag | None) -> Instance:
+    return Instance(text="", pos=pos)
+
+
+class Derived(Fixed):
+    """Vectors with their own way of handing a gradient to tokens."""
+
+    def __init__(self, raw: Floats, credit: Callable[[Floats], list[Terms]]) -> None:
+        super().__init__(raw)
+        self._credit = credit
+
+    def credit(self, gradient: Floats) -> list[Terms]:
+        return self._credit(self.raw_gradient(gradient))
+
+
+class SenseBlocks:
+    """A lemma or span that the user gave is not used: training and queries must be described alike."""
+
+    def __init__(self, model: AllWords, contexts: Contexts, instances: Sequence[Instance]) -> None:
+        self._model, parse, self._size = model, contexts.scene.parse, len(contexts)
+        found = []
+        for target in contexts.targets:
+            plain, pos = (
+                target_at(parse, target.instance, target.first, target.end),
+                instances[target.instance].pos,
+            )
+            found.append(model.lookup.choice(parse, plain._replace(pos=pos or plain.pos), _unmarked(pos)))
+        scene = contexts.scene.in_space(model.space)
+        self.judgement = Judgement(model, Contexts(scene, [target for target, _ in found]), [c for _, c in found])
+        self.judgement.prior *= _PRIOR_WEIGHT
+        self.judgement.sharpness = _SHARPNESS
+        self.probabilities = self.judgement.probabilities()
+
+    def beliefs(self) -> list[dict[int, float]]:
+        """For each target, the probability of each synset."""
+        beliefs: list[dict[int, float]] = [{} for _ in range(self._size)]
+        columns = (self.judgement.target, self.judgement.candidates.synsets, self.probabilities)
+        for target, synset, probability in zip(*(column.tolist() for column in columns), strict=True):
+            beliefs[target][synset] = probability
+        return beliefs
+
+    def context(self) -> Dense:
+        run = self.judgement.run
+
+        def credit(gradient: Floats) -> list[Terms]:
+            by_output = np.pad(gradient, ((0, 0), (0, GATES)))
+            return self.judgement.credit_of(run.backward_from(by_output, np.zeros_like(run.inputs.topics)))
+
+        return Derived(run.context, credit)
+
+    def senses(self) -> Dense:
+        """The roots of the probabilities, each sense in a column that its synset's number decides."""
+        target, columns = self.judgement.target, self.judgement.candidates.synsets % _BUCKETS
+        roots, raw = np.sqrt(self.probabilities), np.zeros((self._size, _BUCKETS + 1), np.float32)
+        np.add.at(raw, (target, columns), roots)
+        # Having no sense, as a name has none, is a sense of its own.
+        raw[:, -1] = np.bincount(target, minlength=self._size) == 0
+        return Derived(raw, lambda gradient: self._through_softmax(gradient[target, columns] * roots / 2))
+
+    def glosses(self) -> Dense:
+        """The expected gloss, which makes senses of like meaning alike."""
+        candidates, glosses = self.judgement.candidates, self._model.glosses
+        terms = candidates.terms(self.probabilities)
+        raw = pool(terms, candidates.synsets, glosses, self._size)
+        return Derived(
+            raw, lambda gradient: self._through_softmax(project(terms, candidates.synsets, glosses, gradient))
+        )
+
+    def _through_softmax(self, by_log_probability: Floats) -> list[Terms]:
+        target = self.judgement.target
+        totals = np.bincount(target, by_log_probability, minlength=self._size)
+        return self.judgement.credit(by_log_probability - self.probabilities * totals[target])
+
+
+SENSE_BLOCKS = {
+    "sense_context": SenseBlocks.context,
+    "senses": SenseBlocks.senses,
+    "sense_glosses": SenseBlocks.glosses,
+}

@@ -1,0 +1,125 @@
+"""Which of WordNet's senses a word could have, given its form, lemma and part of speech."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.arrays import Ints
+from polyseme.lexicon.wordnet import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
+from polyseme.lexicon.wordnet_database import LETTERS
+from polyseme.results import Fallback
+from polyseme.text.morphology import Morphology
+from polyseme.text.parser import Parse
+from polyseme.text.targets import Target
+
+_CACHED = 50_000
+_PERSON = 18
+_NONE = np.zeros(0, np.int64)
+_ROLES = {
+    **dict.fromkeys(["amod", "compound", "nmod", "acomp", "oprd"], "a"),
+    **dict.fromkeys(["nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos"], "n"),
+    **dict.fromkeys(["advmod", "npadvmod"], "r"),
+}
+_OTHER_LETTERS = {"n": "avr", "v": "anr", "a": "nvr", "r": "anv", None: "ranv"}
+
+
+READINGS = 3 + len(LETTERS)
+"""How an entry relates to the parser's reading of a word: it is that reading, the inflected form
+itself ("glasses"), another lemma ("leaf" for "leaves"), or one that the parser took for each part of speech."""
+
+
+class Choice(NamedTuple):
+    """The senses to choose from, and the reading that each belongs to."""
+
+    senses: Ints
+    readings: Ints
+    fallback: Fallback | None = None
+
+
+def choice_of(senses: Ints, fallback: Fallback | None = None) -> Choice:
+    return Choice(senses, np.zeros(len(senses), np.int64), fallback)
+
+
+class Entries:
+    def __init__(self, wordnet: WordNet, morphology: Morphology) -> None:
+        self._wordnet, self._morphology = wordnet, morphology
+        self.of_word = lru_cache(_CACHED)(self._of_word)
+        self.of_lemma = lru_cache(_CACHED)(self._of_lemma)
+        self.of_name = lru_cache(_CACHED)(self._of_name)
+        self.of_entry = lru_cache(_CACHED)(self._of_entry)
+
+    def _of_entry(self, entry: int) -> Choice:
+        return choice_of(np.array(self._wordnet.senses(entry)))
+
+    def _of_word(self, form: str, lemma: str, tag: str, role: str | None = None) -> Choice:
+        """The parser's reading, and those that it is often confused with. If WordNet lacks it, any other.
+
+        `role` is what the word does in its sentence. Without one, its tag is taken on trust.
+        """
+        own = LETTER_OF_TAG.get(tag)
+        for letter in (own or "") + _OTHER_LETTERS[own]:
+            if entries := self._readings(form, lemma if letter == own else None, letter):
+                break
+        else:
+            return choice_of(_NONE, "no_senses")
+        itself = self._wordnet.entry(form, letter)
+        readings = {entry: 0 if entry == entries[0] else 1 if entry == itself else 2 for entry in entries}
+        for other in "" if role is None else _confusable(form, lemma, letter, role):
+            readings |= dict.fromkeys(self._readings(form, None, other)[:1], 3 + LETTERS.index(letter))
+        parts = [self.of_entry(entry).senses for entry in readings]
+        kinds = np.repeat(list(readings.values()), list(map(len, parts)))
+        return Choice(np.concatenate(parts), kinds, None if letter == own else "other_pos")
+
+    def _readings(self, form: str, lemma: str | None, letter: str) -> list[int]:
+        """A form's entries in one part of speech, the likeliest first."""
+        plausible = [word for word, pos in self._morphology.lemmas(form) if pos == TAG_OF_LETTER[letter]]
+        words = [lemma, form, *plausible] if lemma else [*plausible, form] if letter == "v" else [form, *plausible]
+        entries = list(dict.fromkeys(entry for word in words if (entry := self._first([word], letter)) is not None))
+        # A verb's tag says which form it is, so "found" and "saw" are left to the parser.
+        return entries[:1] if letter == "v" or (lemma == form and letter == "n") else entries
+
+    def _of_lemma(self, lemma: str, tag: str) -> Choice:
+        """The senses of a lemma that the user gave."""
+        own = LETTER_OF_TAG.get(tag)
+        for letter in (own or "") + _OTHER_LETTERS[own]:
+            if (entry := self._first([lemma], letter)) is not None:
+                return self.of_entry(entry)._replace(fallback=None if letter == own else "other_pos")
+        return choice_of(_NONE, "name" if tag == "PROPN" else "no_senses")
+
+    def _of_name(self, form: str, in_longer_name: bool) -> Choice:
+        """Only the senses that WordNet capitalises. The Smith of "Ann Smith" is none of its Smiths."""
+        wordnet = self._wordnet
+        senses = self.of_word(form, self._morphology.base(form), "NOUN").senses
+        senses = senses[wordnet.can_be_name[senses]]
+        if in_longer_name:
+            synsets = wordnet.synsets[senses]
+            senses = senses[~(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON))]
+        return choice_of(senses, None if len(senses) else "name")
+
+    def _first(self, words: Iterable[str], letter: str) -> int | None:
+        for word in words:
+            for spelling in (
+                word,
+                word.replace("-", " "),
+                word.replace(" ", "-"),
+                word.replace("-", ""),
+                word.rstrip("."),
+            ):
+                if (entry := self._wordnet.entry(spelling, letter)) is not None:
+                    return entry
+        return None
+
+
+def role_of(parse: Parse, target: Target) -> str:
+    """The part of speech that a word's place in the sentence suggests, or "" if none."""
+    return _ROLES.get(parse.deps[target.head], "")
+
+
+def _confusable(form: str, lemma: str, letter: str, role: str) -> str:
+    """Where the parser and WordNet draw the lines between parts of speech differently."""
+    if letter == "v":
+        return "" if form == lemma or form.endswith("s") else "an" if form.endswith("ing") else "a"
+    by_role = role if role + letter in ("an", "na", "ra", "ar") else ""
+    return by_role + "v" * form.endswith(("ing", "ed"))

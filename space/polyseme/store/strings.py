@@ -1,0 +1,31 @@
+"""Many strings in two arrays, so that they can be mapped and decoded one at a time."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from polyseme.arrays import Array, bounds_of
+
+
+def string_arrays(name: str, strings: Iterable[str]) -> dict[str, Array]:
+    encoded = [f"{string}\n".encode() for string in strings]
+    return {
+        name: np.frombuffer(b"".join(encoded), np.uint8),
+        f"{name}_bounds": bounds_of(list(map(len, encoded))),
+    }
+
+
+class Strings:
+    """What `string_arrays` stored. None of them may hold a line break."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self._bytes, self._bounds = arrays[name].data, arrays[f"{name}_bounds"].data
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, at: int) -> str:
+        return str(self._bytes[self._bounds[at] : self._bounds[at + 1] - 1], "utf-8")
+
+    def all(self) -> list[str]:
+        return str(self._bytes, "utf-8").split("\n")[:-1]

@@ -1,0 +1,62 @@
+"""The stretches of a sentence that features are made from, as terms."""
+
+import numpy as np
+
+from polyseme.arrays import Ints, ranges
+from polyseme.vectors.context import Contexts
+from polyseme.vectors.terms import Terms, plain_terms
+
+SLOTS = 5
+"""The head, object, subject, modifiers and prepositional objects."""
+
+_SLOT_OF = {
+    **dict.fromkeys(["dobj", "nsubjpass", "attr", "dative", "oprd", "ccomp", "xcomp"], 1),
+    **dict.fromkeys(["nsubj", "agent", "csubj", "poss"], 2),
+    **dict.fromkeys(["amod", "compound", "nmod", "advmod", "nummod", "prt", "acomp", "npadvmod"], 3),
+}
+_HEAD_SLOT, _PREPOSITION_SLOT = 0, 4
+
+
+def own_tokens(contexts: Contexts) -> Terms:
+    return plain_terms(*ranges(contexts.first, contexts.end))
+
+
+def window(contexts: Contexts, left: int, right: int, *, last_weight: float = 1, in_sentence: bool = False) -> Terms:
+    """The tokens around each target, their weight falling in a line from 1 to `last_weight`."""
+    low, high = contexts.sentence_limits if in_sentence else contexts.text_limits
+    first, end = contexts.first, contexts.end
+    starts = np.stack([np.maximum(first - left, low), end], axis=1).ravel()
+    stops = np.stack([first, np.minimum(end + right, high)], axis=1).ravel()
+    side, token = ranges(starts, stops)
+    target = side >> 1
+    steps = np.maximum(first[target] - 1 - token, token - end[target]).astype(np.float32)
+    return Terms(target, token, 1 - steps * np.float32((1 - last_weight) / max(left, right, 2)))
+
+
+def by_rarity(contexts: Contexts, terms: Terms) -> Terms:
+    return terms.times(contexts.scene.weights[terms.token])
+
+
+def near(contexts: Contexts) -> Terms:
+    return window(contexts, 10, 10, last_weight=0.1)
+
+
+def sides(contexts: Contexts) -> list[Terms]:
+    return [window(contexts, *reach, last_weight=0.2, in_sentence=True) for reach in ((4, 0), (0, 4))]
+
+
+def along_paths(contexts: Contexts) -> Terms:
+    """Every clue, halved at each step."""
+    paths = contexts.paths
+    terms = Terms(paths.target, paths.token, np.float32(0.5) ** (paths.length - 1).astype(np.float32))
+    return terms.where(contexts.scene.tree.is_clue[paths.token])
+
+
+def slots(contexts: Contexts) -> tuple[Terms, Ints]:
+    """The clues one step away that fill a slot, and which slot each fills."""
+    paths, tree = contexts.paths, contexts.scene.tree
+    entries = np.flatnonzero((paths.length == 1) & tree.is_clue[paths.token])
+    labels = [tree.labels[edge] for edge in paths.edge[entries].tolist()]
+    below = [_PREPOSITION_SLOT if label.startswith("prep_") else _SLOT_OF.get(label, -1) for label in labels]
+    slot = np.where(paths.climbs[entries], _HEAD_SLOT, np.array(below, np.int64))
+    return plain_terms(paths.target[entries], paths.token[entries]).where(slot >= 0), slot[slot >= 0]
