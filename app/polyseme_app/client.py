@@ -39,13 +39,16 @@ class Client(Api):
         if body and operation == "token_vector":
             body = body | {"format": "base64"}
         # Dots too, or httpx would resolve a name like "..".
-        path = endpoint.path.format(name=quote(name or "", safe="").replace(".", "%2E"))
+        path = endpoint.address(quote(name or "", safe="").replace(".", "%2E"))
+        query = None
+        if endpoint.method == "GET":
+            query, body = {field: value for field, value in (body or {}).items() if value is not None}, None
         try:
             content = None if body is None else orjson.dumps(body, option=orjson.OPT_SERIALIZE_NUMPY)
         except TypeError as error:
             raise InputError("invalid_field", f"The request cannot be written as JSON: {error}.") from None
         try:
-            response = self._http.request(endpoint.method, path, content=content)
+            response = self._http.request(endpoint.method, path, content=content, params=query)
         except httpx.TransportError as error:
             detail = f"No answer from {self._http.base_url} ({error}). Is `polyseme serve` running there?"
             raise UnavailableError("no_service", detail) from error

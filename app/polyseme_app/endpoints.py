@@ -9,6 +9,23 @@ class Endpoint(NamedTuple):
     example: dict[str, Any] | None = None
     writes: bool = False
 
+    @property
+    def parameter(self) -> str | None:
+        """The name of what the path holds, if anything."""
+        return self.path.partition("{")[2].partition("}")[0] or None
+
+    @property
+    def example_fields(self) -> dict[str, Any]:
+        """The example's body, or for GET its query."""
+        return {name: value for name, value in (self.example or {}).items() if name != self.parameter}
+
+    @property
+    def example_argument(self) -> str:
+        return str((self.example or {}).get(self.parameter or "", EXAMPLE_MODEL))
+
+    def address(self, argument: str) -> str:
+        return self.path.replace(f"{{{self.parameter}}}", argument)
+
 
 EXAMPLE_MODEL = "banks"
 
@@ -19,6 +36,10 @@ _LABELLED = [
     {"id": "4", "text": "We fished from the muddy bank of the stream.", "label": "shore"},
 ]
 _CORRECTION = {"id": "5", "text": "The bank froze his account.", "word": "bank", "label": "money"}
+_MICE = [
+    {"lemma": "mouse", "label": "animal", "definition": "a small rodent with a long tail"},
+    {"lemma": "mouse", "label": "device", "definition": "a device that moves the cursor on a computer screen"},
+]
 _STRIKE = {"text": "Workers at the mines began a strike.", "word": "strike", "format": "sparse"}
 
 # In an order in which the examples can be tried.
@@ -32,5 +53,16 @@ ENDPOINTS = {
     "models": Endpoint("GET", "/models"),
     "model": Endpoint("GET", "/models/{name}"),
     "delete_model": Endpoint("DELETE", "/models/{name}", writes=True),
+    "thesaurus": Endpoint("GET", "/thesaurus/{lemma}", {"lemma": "tie", "pos": "NOUN", "k": 5}),
+    "senses": Endpoint("GET", "/senses/{lemma}", {"lemma": "tie", "pos": "NOUN", "domain": "sport"}),
+    "domain": Endpoint("POST", "/domain", {"text": "The striker scored twice in the cup final."}),
+    "preferences": Endpoint("GET", "/preferences/{verb}", {"verb": "drink", "relation": "object"}),
+    "compositionality": Endpoint(
+        "POST", "/compositionality", {"kind": "phrasal_verb", "phrases": ["give up", "climb up"]}
+    ),
+    "put_dictionary": Endpoint("PUT", "/dictionaries/{name}", {"name": "mice", "senses": _MICE}, writes=True),
+    "dictionaries": Endpoint("GET", "/dictionaries"),
+    "dictionary": Endpoint("GET", "/dictionaries/{name}", {"name": "mice"}),
+    "delete_dictionary": Endpoint("DELETE", "/dictionaries/{name}", {"name": "mice"}, writes=True),
     "info": Endpoint("GET", "/info"),
 }

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any, cast
 
+from pydantic import BaseModel
+
 from polyseme import results
 from polyseme.instances import Instance
 
@@ -49,6 +51,43 @@ class Api(ABC):
         """Delete a model and its instances."""
         self._call("delete_model", None, name)
 
+    def thesaurus(self, lemma: str, /, **options: Any) -> results.Thesaurus:
+        """A word's nearest neighbours, with the contexts that they share."""
+        return cast(results.Thesaurus, self._call("thesaurus", options, lemma))
+
+    def senses(self, lemma: str, /, **options: Any) -> results.SenseRanking:
+        """A word's senses, commonest first, as its neighbours rank them."""
+        return cast(results.SenseRanking, self._call("senses", options, lemma))
+
+    def domain(self, text: str, /) -> results.Domains:
+        """The probability of each domain for a text."""
+        return cast(results.Domains, self._call("domain", {"text": text}))
+
+    def preferences(self, verb: str, /, **options: Any) -> results.Preferences:
+        """The classes of noun that a verb takes."""
+        return cast(results.Preferences, self._call("preferences", options, verb))
+
+    def compositionality(self, phrases: str | Iterable[str], /, *, kind: str) -> results.Compositionality:
+        """How literal each phrase is."""
+        body = {"kind": kind, "phrases": [phrases] if isinstance(phrases, str) else list(phrases)}
+        return cast(results.Compositionality, self._call("compositionality", body))
+
+    def put_dictionary(self, name: str, senses: Iterable[Mapping[str, Any] | BaseModel], /) -> results.DictionaryCard:
+        """Store an inventory of senses, to rank them and to tag with them."""
+        return cast(results.DictionaryCard, self._call("put_dictionary", {"senses": list(map(_fields, senses))}, name))
+
+    def dictionary(self, name: str, /) -> results.Dictionary:
+        """A stored dictionary's senses."""
+        return cast(results.Dictionary, self._call("dictionary", None, name))
+
+    def dictionaries(self) -> results.Dictionaries:
+        """The names of the stored dictionaries."""
+        return cast(results.Dictionaries, self._call("dictionaries"))
+
+    def delete_dictionary(self, name: str, /) -> None:
+        """Delete a dictionary."""
+        self._call("delete_dictionary", None, name)
+
     def info(self) -> results.Info:
         """Versions, the space, the names of its dimensions, and the limits."""
         return cast(results.Info, self._call("info"))
@@ -65,6 +104,6 @@ def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fields(instance: Any) -> Any:
-    if isinstance(instance, Instance):
+    if isinstance(instance, BaseModel):
         return instance.model_dump(exclude_none=True)
     return asdict(instance) if isinstance(instance, results.LabelledInstance) else instance

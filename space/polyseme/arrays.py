@@ -92,3 +92,11 @@ def softmax_within(scores: Floats, groups: Ints) -> Floats:
     """A softmax over each run of equal `groups`, which are sorted."""
     raised = np.exp(scores - scores[best_within(scores, groups)])
     return (raised / np.bincount(groups, raised)[groups]).astype(np.float32)
+
+
+def find_keys(vocabulary: Array, keys: Array) -> tuple[Ints, Mask]:
+    """Where each key stands in a sorted vocabulary, and whether it is there at all."""
+    if not len(vocabulary):
+        return np.zeros(len(keys), np.int64), np.zeros(len(keys), np.bool_)
+    places = np.minimum(vocabulary.searchsorted(keys), len(vocabulary) - 1)
+    return places, vocabulary[places] == keys

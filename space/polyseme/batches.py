@@ -13,7 +13,7 @@ from polyseme.text.finding import EveryWord, TargetFinder
 from polyseme.text.matching import Matcher
 from polyseme.text.parser import Parser
 from polyseme.text.targets import content_words
-from polyseme.vectors.context import Contexts, Scene
+from polyseme.vectors.context import Contexts, Lexical, Scene
 
 _CHARACTERS_AT_ONCE = 60_000
 _TARGETS_AT_ONCE = 512
@@ -53,6 +53,7 @@ class Reader:
     space: Space
     parser: Parser
     limits: Limits
+    lexical: Lexical | None = None
 
     def __post_init__(self) -> None:
         if self.parser.language != self.space.language:
@@ -60,11 +61,6 @@ class Reader:
                 "language_mismatch",
                 f"The space is for the language {self.space.language}, and the parser {self.parser.name} "
                 f"for {self.parser.language}. Give a parser of the space's language.",
-            )
-        if not self.parser.has_dependencies:
-            raise InputError(
-                "no_dependencies",
-                f"The pipeline {self.parser.name} finds no dependencies. Give one that has a parser.",
             )
 
     def reading(self, request: InstancesRequest, *, training: bool = False) -> "Reading":
@@ -120,7 +116,7 @@ class Reading:
                 self.refuse(positions[at], errors[at])
             self._values += len(targets) * values_per_target
             self._limits.check("max_answer_values", self._values)
-            scene = Scene(parse, self._reader.space)
+            scene = Scene(parse, self._reader.space, self._reader.lexical)
             for first in range(0, len(targets), _TARGETS_AT_ONCE):
                 yield Batch(Contexts(scene, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
 

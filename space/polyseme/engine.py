@@ -1,39 +1,31 @@
-"""The engine: one space, one parser and the users' models, with a method for each operation."""
+"""The engine, with a method for each operation."""
 
 import copy
 from dataclasses import replace
-from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
 from polyseme import requests, results
-from polyseme.limits import UNLIMITED, Limits
+from polyseme.disambiguation import Disambiguator
+from polyseme.errors import InputError, quoted
+from polyseme.lexicon import lookups
+from polyseme.limits import UNLIMITED
 from polyseme.operations import OPERATIONS
 from polyseme.resources import Resources
-from polyseme.senses.allwords import stored
-from polyseme.senses.allwords.model import Judgement
 from polyseme.senses.recipes import FEATURE_SETS
-from polyseme.senses.shelf import Shelf
-from polyseme.senses.tagging import tag
-from polyseme.senses.user_models import UserModels
 from polyseme.store import hdf5
-from polyseme.store.folders import BUNDLED
-from polyseme.text.matching import Matcher
+from polyseme.store.named_files import NamedFiles
 from polyseme.vectors.answers import token_vector_rows
 from polyseme.vectors.reasons import reasons
-
-# About what a row holds besides its vector or senses: its own fields and its clues.
-_VALUES_IN_A_ROW = 45
 
 
 class Engine:
     """Serves one thread at a time."""
 
     def __init__(self, resources: Resources) -> None:
-        self._resources, self._reader = resources, resources.reader
-        all_words = stored.fingerprint(BUNDLED / stored.FILE, resources.cache)
-        self._models = UserModels(Shelf(resources.home, resources.cache), self._reader, resources.describe, all_words)
-        self._matcher = lru_cache(16)(lambda model: Matcher(model.words, self._reader.parser))
+        self.resources, self._reader, self._lexicon = resources, resources.reader, resources.lexicon
+        self._models, self._dictionaries = resources.models, resources.dictionaries
+        self._disambiguate = Disambiguator(resources)
 
     def call(self, operation: str, body: Any = None, name: str | None = None) -> Any:
         """Check a request and answer it. `name` is that of the model or word that it is about."""
@@ -44,15 +36,15 @@ class Engine:
         return getattr(self, operation)(*arguments)
 
     def warm_up(self) -> None:
-        """Compile or load every kernel, so that no request waits for one."""
+        """Fetch, derive and compile what the commonest calls need, so that no request waits for it."""
         words = " ".join(self._reader.space.forms[:8])
         request = requests.TokenVectorRequest(text=words, start=0, end=1, clues=requests.ClueOptions(filter="maxzero"))
         for batch in replace(self._reader, limits=UNLIMITED).reading(request).batches():
             token_vector_rows(batch, request)
-            description = self._resources.describe(batch, FEATURE_SETS["blend"].recipe, request.clues)
+            description = self.resources.describe(batch, FEATURE_SETS["blend"].recipe, request.clues)
             reasons(batch.contexts, description.credit(description.features.dense, description.features.values))
         if self._reader.space.language == "en":
-            self._wordnet_senses(requests.DisambiguateRequest(text="The bank shut."), UNLIMITED)
+            self._disambiguate(requests.DisambiguateRequest(text="The bank shut."), UNLIMITED)
 
     def token_vector(self, request: requests.TokenVectorRequest) -> results.Answer[results.TokenVector]:
         reading = self._reader.reading(request)
@@ -63,29 +55,14 @@ class Engine:
         # scikit-learn takes half a second to import, which other calls should not wait for.
         from polyseme.senses.clustering import cluster
 
-        return cluster(self._reader.reading(request), self._resources.describe, request)
+        return cluster(self._reader.reading(request), self.resources.describe, request)
 
     def disambiguate(self, request: requests.DisambiguateRequest) -> results.Answer[results.Disambiguation]:
-        if request.model == "wordnet":
-            return self._wordnet_senses(request, self._reader.limits)
-        model, reading = self._models.usable(request.model), self._reader.reading(request)
-        batches = reading.batches(unnamed=self._matcher(model), values_per_target=_VALUES_IN_A_ROW)
-        return results.Answer(
-            [row for batch in batches for row in tag(batch, model, self._resources.describe, request)],
-            reading.errors,
-        )
-
-    def _wordnet_senses(
-        self, request: requests.DisambiguateRequest, limits: Limits
-    ) -> results.Answer[results.Disambiguation]:
-        resources = self._resources
-        reading = replace(resources.bundled_reader, limits=limits).reading(request)
-        model, tagger = resources.all_words, resources.wordnet_tagger
-        batches = reading.batches(unnamed=model.lookup.every_word, values_per_target=_VALUES_IN_A_ROW)
-        rows = [row for batch in batches for row in tagger.tag(batch, partial(Judgement, model), request)]
-        return results.Answer(rows, reading.errors)
+        return self._disambiguate(request, self._reader.limits)
 
     def train(self, name: str, request: requests.TrainRequest) -> results.ModelCard:
+        self._models.shelf.path(name)
+        _check_unused(name, self._dictionaries, "dictionary")
         return self._models.train(name, request)
 
     def add_instances(self, name: str, request: requests.InstancesRequest) -> results.ModelCard:
@@ -103,15 +80,57 @@ class Engine:
     def delete_model(self, name: str) -> None:
         self._models.shelf.delete(name)
 
+    def thesaurus(self, lemma: str, request: requests.ThesaurusRequest) -> results.Thesaurus:
+        return lookups.thesaurus(self._lexicon, lemma, request)
+
+    def senses(self, lemma: str, request: requests.SensesRequest) -> results.SenseRanking:
+        dictionary = None if request.dictionary.lower() == "wordnet" else self._dictionaries[request.dictionary]
+        return self.resources.rankings.look_up(lemma, request, dictionary)
+
+    def domain(self, request: requests.DomainRequest) -> results.Domains:
+        self._reader.limits.check("max_text_characters", len(request.text))
+        return lookups.domain(self._lexicon, self._reader.parser, request.text)
+
+    def preferences(self, verb: str, request: requests.PreferencesRequest) -> results.Preferences:
+        return lookups.preferences(self._lexicon, verb, request)
+
+    def compositionality(self, request: requests.CompositionalityRequest) -> results.Compositionality:
+        self._reader.limits.check("max_instances", len(request.phrases))
+        return lookups.compositionality(self._lexicon, request.kind, request.phrases)
+
+    def put_dictionary(self, name: str, request: requests.DictionaryRequest) -> results.DictionaryCard:
+        self._dictionaries.path(name)
+        _check_unused(name, self._models.shelf, "model")
+        self._reader.limits.check("max_training_instances", len(request.senses))
+        self._dictionaries.save(name, request.senses)
+        return results.DictionaryCard(name, len({sense.lemma.lower() for sense in request.senses}), len(request.senses))
+
+    def dictionary(self, name: str) -> results.Dictionary:
+        return results.Dictionary(name, self._dictionaries.senses(name))
+
+    def dictionaries(self) -> results.Dictionaries:
+        return results.Dictionaries(self._dictionaries.names())
+
+    def delete_dictionary(self, name: str) -> None:
+        self._dictionaries.delete(name)
+
     def info(self) -> results.Info:
-        space = self._reader.space
+        space, parser = self._reader.space, self._reader.parser
         return results.Info(
             version=version("polyseme"),
             format_version=hdf5.FORMAT_VERSION,
-            parser=self._reader.parser.name,
+            parser=parser.name if parser.has_dependencies else None,
+            clues_by="dependency" if parser.has_dependencies else "distance",
             space=results.SpaceInfo(
                 space.language, len(space.forms), len(space.columns), space.fingerprint, dict(space.build)
             ),
+            domains=self._lexicon.domains.names(),
             dimensions=list(space.columns),
             limits=self._reader.limits,
         )
+
+
+def _check_unused(name: str, others: NamedFiles, noun: str) -> None:
+    """Models and dictionaries are both given as `model`, so they cannot share a name."""
+    if name in others:
+        raise InputError("name_in_use", f"There is a {noun} named {quoted(name)}. Choose another name, or delete it.")

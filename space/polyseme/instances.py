@@ -10,7 +10,7 @@ UniversalTag = Literal[
 ]  # fmt: skip
 
 
-def _upper(value: Any) -> Any:
+def upper(value: Any) -> Any:
     return value.upper() if isinstance(value, str) else value
 
 
@@ -22,7 +22,7 @@ def _spelled(value: Any) -> Any:
 Text = Annotated[str, StringConstraints(min_length=0)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Label = Annotated[Name, BeforeValidator(_spelled, json_schema_input_type=str | int)]
-Tag = Annotated[UniversalTag, BeforeValidator(_upper)]
+Tag = Annotated[UniversalTag, BeforeValidator(upper)]
 Identifier = Annotated[str, StringConstraints(max_length=500)] | Annotated[int, Field(ge=-(2**63), lt=2**63)]
 
 

@@ -1,19 +1,25 @@
 """What each call takes. The library, the client and the service all use these."""
 
+from collections import Counter
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SkipValidation, ValidationError, model_validator
 
 from polyseme.errors import InputError, quoted
-from polyseme.instances import Instance, InstanceFields, Label
+from polyseme.instances import Instance, InstanceFields, Label, Name, Tag, Text, upper
 
-Filter = Literal["none", "content", "nostop", "maxzero"]
+Filter = Literal["none", "content", "nostop", "maxzero", "discsubs"]
 Composition = Literal["multiply", "add"]
 ClusterMethod = Literal["blend", "token_averaging", "type_averaging", "local_features"]
-FeatureSet = Literal["blend", "token_vector", "type_vector", "type_averaging", "none"]
+FeatureSet = Literal["blend", "token_vector", "type_vector", "type_averaging", "brown_clusters", "none"]
+Measure = Literal["jcn", "lesk", "distributional_lesk"]
+PhraseKind = Literal["phrasal_verb", "verb_object", "compound"]
+PreferenceModel = Literal["distributional", "wordnet_types", "tree_cut", "resnik"]
+ContentTag = Annotated[Literal["NOUN", "VERB", "ADJ", "ADV", "PROPN"], BeforeValidator(upper)]
 Count = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
 
-SCORING_FILTERS = ("maxzero",)
+DEFAULT_MEASURE: Measure = "distributional_lesk"
+SCORING_FILTERS = ("maxzero", "discsubs")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -84,6 +90,7 @@ class ClusterRequest(InstancesRequest):
 
 class DisambiguateRequest(InstancesRequest):
     model: str = Field("wordnet", min_length=1)
+    domain: Name | None = Field(None, description="A domain's name, or `auto` to detect it for each text.")
     top: Count = Field(5, description="How many senses to list.")
     min_probability: float = Field(0, ge=0, le=1, strict=True, description="Under this, `sense` is null.")
 
@@ -108,6 +115,65 @@ class TrainRequest(LabelledRequest):
     pooled: bool = Field(False, strict=True, description="One classifier and one set of labels for all words.")
 
 
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class ThesaurusRequest(Options):
+    pos: ContentTag | None = Field(None, description="By default, the word's commonest.")
+    k: int = Field(10, ge=1, le=500)
+    domain: Name | None = None
+    contexts: Literal["relations", "proximity"] | None = Field(
+        None, description="By default relations, if the word has any."
+    )
+
+
+class SensesRequest(Options):
+    pos: ContentTag | None = Field(None, description="By default, the word's commonest.")
+    domain: Name | None = None
+    dictionary: Name = "wordnet"
+    measure: Measure = DEFAULT_MEASURE
+
+
+class DomainRequest(Options):
+    text: Text
+
+
+class PreferencesRequest(Options):
+    relation: Name = Field("object", description="`object`, `subject`, or a preposition as in `prep_with`.")
+    model: PreferenceModel = "distributional"
+    domain: Name | None = None
+    top: int = Field(10, ge=1, le=10_000, description="How many classes to list.")
+
+
+class CompositionalityRequest(Options):
+    kind: PhraseKind
+    phrases: list[Name]
+
+
+class DictionarySense(BaseModel):
+    """Other fields are ignored."""
+
+    model_config = ConfigDict(frozen=True)
+
+    lemma: Name
+    pos: Tag | None = Field(None, description="Without it, the sense fits any part of speech.")
+    label: Label
+    definition: Annotated[str, Field(min_length=1, max_length=10_000)]
+    examples: list[Annotated[str, Field(max_length=10_000)]] = []
+
+
+class DictionaryRequest(Options):
+    senses: list[DictionarySense] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _labels_differ(self) -> Self:
+        [((lemma, _, label), count)] = Counter((s.lemma.lower(), s.pos, s.label) for s in self.senses).most_common(1)
+        if count > 1:
+            raise ValueError(f"{quoted(lemma)} has the label {quoted(label)} {count} times. Give each sense its own")
+        return self
+
+
 def checked(model: type[Model], value: Any) -> Model:
     """Validate, and put the first thing wrong into one plain sentence."""
     try:
@@ -119,7 +185,11 @@ def checked(model: type[Model], value: Any) -> Model:
     field = _field(error["loc"])
     if error["type"] == "extra_forbidden":
         owner = ClueOptions if len(error["loc"]) > 1 else model
-        known = [name for name in owner.model_fields if name not in InstanceFields.model_fields]
+        known = [
+            name
+            for name in owner.model_fields
+            if not (issubclass(owner, InstanceFields) and name in InstanceFields.model_fields)
+        ]
         raise InputError("unknown_field", f"{quoted(field)} is not an option. The options are {', '.join(known)}.")
     if error["type"] == "value_error":
         raise InputError("invalid_field", f"{error['msg'].removeprefix('Value error, ')}.")

@@ -4,12 +4,19 @@ from functools import cached_property
 from pathlib import Path
 
 from polyseme.batches import Reader
+from polyseme.lexicon.dictionaries import Dictionaries
+from polyseme.lexicon.glosses import gloss_table
+from polyseme.lexicon.hierarchy import Hierarchy
+from polyseme.lexicon.lexicon import Lexicon
+from polyseme.lexicon.relatedness import WordNetRelatedness
 from polyseme.lexicon.wordnet import WordNet
 from polyseme.limits import Limits
 from polyseme.senses.allwords import stored
 from polyseme.senses.allwords.model import AllWords
-from polyseme.senses.allwords.tagging import WordNetTagger
 from polyseme.senses.describing import Describing
+from polyseme.senses.rankings import Rankings
+from polyseme.senses.shelf import Shelf
+from polyseme.senses.user_models import UserModels
 from polyseme.store.folders import BUNDLED, cache_folder, home_folder
 from polyseme.store.space import Space
 from polyseme.text.parser import Parser
@@ -19,19 +26,24 @@ Location = str | Path | None
 
 class Resources:
     def __init__(self, *, space: Location, parser: Location, cache: Location, home: Location, limits: Limits) -> None:
-        self.cache, self.home = cache_folder(cache), home_folder(home)
-        self.folder = Path(space).expanduser() if space else BUNDLED
-        self.reader = Reader(
-            Space(self.folder, self.cache), Parser(str(parser) if parser else None, self.cache), limits
-        )
-        self.describe = Describing((lambda: self.all_words) if self.reader.parser.is_default else None)
+        self.cache, home = cache_folder(cache), home_folder(home)
+        self._folder = Path(space).expanduser() if space else BUNDLED
+        served = Space(self._folder, self.cache)
+        pipeline = Parser(str(parser) if parser else None, self.cache, served.language)
+        self.lexicon = Lexicon(served, pipeline.morphology, self._folder, home, self.cache, self._relatedness)
+        self.reader = Reader(served, pipeline, limits, self.lexicon)
+        self.describe = Describing((lambda: self.all_words) if pipeline.is_default else None)
+        all_words = stored.fingerprint(BUNDLED / stored.FILE, self.cache)
+        self.models = UserModels(Shelf(home, self.cache), self.reader, self.describe, all_words)
+        self.dictionaries = Dictionaries(home, served, pipeline)
+        self.rankings = Rankings(self.lexicon)
 
     @cached_property
     def bundled_reader(self) -> Reader:
-        """The bundled space and the default parser, which the all-words model runs on whatever else is served."""
+        """The bundled space and the default parser, which WordNet's models run on whatever else is served."""
         own = self.reader
         return Reader(
-            own.space if self.folder == BUNDLED else Space(BUNDLED, self.cache),
+            own.space if self._folder == BUNDLED else Space(BUNDLED, self.cache),
             own.parser if own.parser.is_default else Parser(None, self.cache),
             own.limits,
         )
@@ -45,6 +57,7 @@ class Resources:
         reader = self.bundled_reader
         return AllWords(BUNDLED / stored.FILE, self.wordnet, reader.space, reader.parser, self.cache)
 
-    @cached_property
-    def wordnet_tagger(self) -> WordNetTagger:
-        return WordNetTagger(self.wordnet, self.all_words.lookup)
+    def _relatedness(self) -> WordNetRelatedness:
+        space, parser = self.bundled_reader.space, self.bundled_reader.parser
+        glosses = gloss_table(self.wordnet, parser, space, self.cache)
+        return WordNetRelatedness(Hierarchy(self.wordnet, self.cache), glosses, space, parser, self.cache)

@@ -10,9 +10,11 @@ from pydantic import PlainValidator
 
 from polyseme.errors import Problem
 from polyseme.limits import Limits
-from polyseme.requests import ClueOptions, FeatureSet
+from polyseme.requests import ClueOptions, DictionarySense, FeatureSet
 
-Fallback = Literal["untrained_word", "name", "no_senses", "other_pos", "unknown_word", "no_clues", "zero_product"]
+Fallback = Literal[
+    "untrained_word", "name", "no_senses", "other_pos", "unknown_word", "no_clues", "zero_product", "no_parser"
+]
 
 
 @dataclass
@@ -78,18 +80,22 @@ class Sense:
 
 
 @dataclass
-class WordNetSense(Sense):
+class DefinedSense(Sense):
+    definition: str
+
+
+@dataclass
+class WordNetSense(DefinedSense):
     """`label` is the synset's name, and `key` the sense key."""
 
     key: str
-    definition: str
     synonyms: tuple[str, ...]
 
 
 @dataclass
 class Disambiguation(Row):
     sense: str | None
-    senses: list[WordNetSense | Sense]
+    senses: list[WordNetSense | DefinedSense | Sense]
     clues: list[Clue]
     fallback: Fallback | None
 
@@ -211,6 +217,104 @@ class LabelledInstances:
 
 
 @dataclass
+class Neighbour:
+    """`shared` are contexts of both words: "object of wear" is being its object, "object shirt" having that one."""
+
+    lemma: str
+    score: float
+    shared: list[str]
+
+
+@dataclass
+class Thesaurus:
+    lemma: str
+    pos: str | None
+    contexts: Literal["relations", "proximity"]
+    neighbours: list[Neighbour]
+
+
+@dataclass
+class RankedSense:
+    """`score` is the sense's share of the votes, and `neighbours` are those that voted most for it."""
+
+    label: str
+    definition: str
+    key: str | None
+    score: float
+    neighbours: list[str]
+
+
+@dataclass
+class SenseRanking:
+    """`entropy` is in bits. With a `fallback` nothing voted, and the order means nothing."""
+
+    lemma: str
+    pos: str | None
+    senses: list[RankedSense]
+    entropy: float
+    fallback: Fallback | None
+
+
+@dataclass
+class Domain:
+    name: str
+    probability: float
+
+
+@dataclass
+class Domains:
+    domains: list[Domain]
+
+
+@dataclass
+class NounClass:
+    label: str
+    probability: float
+    members: list[str]
+
+
+@dataclass
+class Preferences:
+    verb: str
+    relation: str
+    model: str
+    classes: list[NounClass]
+
+
+@dataclass
+class Phrase:
+    """A higher `score` is more literal. It is null for a phrase that the corpus lacks."""
+
+    phrase: str
+    score: float | None
+    frequency: int
+    measures: dict[str, float]
+
+
+@dataclass
+class Compositionality:
+    results: list[Phrase]
+
+
+@dataclass
+class DictionaryCard:
+    name: str
+    words: int
+    senses: int
+
+
+@dataclass
+class Dictionary:
+    name: str
+    senses: list[DictionarySense]
+
+
+@dataclass
+class Dictionaries:
+    dictionaries: list[str]
+
+
+@dataclass
 class SpaceInfo:
     language: str
     rows: int
@@ -225,7 +329,9 @@ class Info:
 
     version: str
     format_version: int
-    parser: str
+    parser: str | None
+    clues_by: Literal["dependency", "distance"]
     space: SpaceInfo
+    domains: list[str]
     dimensions: list[str]
     limits: Limits

@@ -46,7 +46,7 @@ def test_gradients_match_finite_differences():
     for name, gradient in run.weight_gradients(back).items():
         assert gradient.flat[1] == slope(weights[name].reshape(-1), 1), name
     assert back.topics[1, 3, 2] == slope(inputs.topics, (1, 3, 2))
-    assert run.credit(back)[0][1] / words.weight[1] == slope(words.weight, 1)
+    assert run.by_sums(back)[0] @ table.codes[1] == slope(words.weight, 1)
 
 
 def document(texts, sense):

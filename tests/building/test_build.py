@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,8 +12,13 @@ from scipy import sparse
 
 from polyseme import Polyseme, PolysemeError
 from polyseme.building import corpus, counting, reduction, weighting
-from polyseme.building.build import BuildOptions, build_space
+from polyseme.building.build import BuildOptions
+from polyseme.building.command import Order, run_build
+from polyseme.building.shards import Pipeline
+from polyseme.building.tasks import save
 from polyseme.building.vocabulary import choose_vocabulary
+from polyseme.building.workshop import Machinery
+from polyseme.store.folders import cache_folder
 from polyseme.store.space import Space
 from samples import MONEY, SHORE
 from servers import run
@@ -34,7 +40,7 @@ def test_ppmi_worked_by_hand(tmp_path):
     np.testing.assert_allclose(space.ppmi[np.arange(5)], np.log(ratios), atol=weighting.PPMI_STEP / 2)
 
 
-def test_the_space_is_the_same_however_the_corpus_is_stored_or_divided(tmp_path, monkeypatch):
+def test_the_space_is_the_same_however_the_corpus_is_stored_divided_or_read(tmp_path, monkeypatch):
     (tmp_path / "plain.txt").write_text(TEXT * 4)
     folder = tmp_path / "parts"
     (folder / "deep").mkdir(parents=True)
@@ -43,12 +49,17 @@ def test_the_space_is_the_same_however_the_corpus_is_stored_or_divided(tmp_path,
     (folder / "deep" / "c.xz").write_bytes(lzma.compress(TEXT.encode()))
     (folder / "d.txt").write_bytes(TEXT.replace("\n", "\r\n").encode("utf-8-sig"))
     (folder / ".DS_Store").write_bytes(b"\xff\x00")
-    options = BuildOptions(window=10, rows=80, columns=40, min_count=3)
-    build_space([tmp_path / "plain.txt"], tmp_path / "one", options, workers=1)
+
+    def build(source, name, workers, *, parse):
+        options = BuildOptions(window=10, rows=80, columns=40, min_count=3, triples=100, parse=parse)
+        order, pipeline = Order(folder=tmp_path / name, compress=parse), Pipeline(None, "en", cache_folder())
+        run_build([source], order, options, pipeline, Machinery(workers=workers), tmp_path)
+
+    build(tmp_path / "plain.txt", "one", 1, parse=False)
     monkeypatch.setattr(corpus, "SHARD_CHARACTERS", 500)
     monkeypatch.setattr(counting, "_BAND_CELLS", 20_000)
-    monkeypatch.setattr("polyseme.building.build._SHARDS_A_TASK", 2)
-    build_space([folder], tmp_path / "many", options, workers=2, compress=True)
+    monkeypatch.setattr("polyseme.building.matrices._SHARDS_A_TASK", 2)
+    build(folder, "many", 2, parse=True)
 
     one, many = (Space(tmp_path / name, tmp_path) for name in ("one", "many"))
     assert (one.forms, one.columns, one.ppmi.codes.shape) == (many.forms, many.columns, (80, 40))
@@ -62,10 +73,13 @@ def test_the_space_is_the_same_however_the_corpus_is_stored_or_divided(tmp_path,
 @given(st.lists(st.sampled_from(["a", "b", "c", "d", ",", "\n"]), max_size=40), st.integers(1, 4))
 def test_counts_match_the_obvious_loop(tmp_path_factory, stream, window):
     stream = ["a", "b", *stream]
-    words = choose_vocabulary(Counter(stream), str, rows=9, columns=9, min_count=1)
-    shard = tmp_path_factory.mktemp("shard") / "s.npy"
-    np.save(shard, np.array([words.number_of[form] for form in stream], np.int32))
-    counts = counting.count_band(0, [shard], words.roles, counting.layout_of(words.roles, columns=9, window=window))
+    words = choose_vocabulary(Counter(form for form in stream if form != "\n"), str, rows=9, columns=9, min_count=1)
+    tokens = np.array([words.number_of[form] for form in stream if form != "\n"], np.int32)
+    opens = np.array([before == "\n" for before, form in pairwise(["\n", *stream]) if form != "\n"], np.uint8)
+    shard = save(tmp_path_factory.mktemp("shard") / "shard", tokens=tokens, opens=opens)
+    counts = counting.count_band(
+        0, [shard], words.roles, counting.layout_of(words, columns=9, window=window, views=True)
+    )
 
     flat, decaying = np.zeros((2, len(words.forms), len(words.lemmas)))
     for paragraph in "".join(stream).replace(",", "").split("\n"):

@@ -71,3 +71,45 @@ def test_all_words_with_a_key_file(server, tmp_path, given):
     assert (whole["precision"], whole["recall"], whole["f1"], whole["first_sense"]) == (100, 75, 85.7, 57.1)
     assert (first["set"], first["f1"], second["recall"]) == ("a", 100, 50)
     assert (tmp_path / "ours.key").read_text() == KEYS
+
+
+def evaluated(path, items, *options):
+    path.write_text("\n".join(map(json.dumps, items)))
+    done = run("evaluate", path, *options, "--json")
+    assert done.returncode == 0, done.stderr
+    return list(map(json.loads, done.stdout.splitlines()))
+
+
+def test_senses_by_domain(server, tmp_path):
+    uses = [
+        ("sport", "The match ended in a tie.", "tie%1:11:00::"),
+        ("finance", "Banks have a tie to markets.", "tie%1:26:01::"),
+    ]
+    items = [
+        {"domain": d, "text": text, "word": "tie", "lemma": "tie", "pos": "NOUN", "labels": [key]}
+        for d, text, key in uses
+    ]
+    rows = evaluated(tmp_path / "set.jsonl", items, "--url", server.url)
+    assert [(row["first_sense"], row["top_ranked"], row["detected"]) for row in rows] == [(0, 100, 100)] * 2
+
+
+def test_rated_phrases_and_pairs(server, polyseme, tmp_path):
+    phrases = polyseme._engine.resources.lexicon.phrases.commonest("compound", 30)
+    scored = polyseme.compositionality(phrases, kind="compound").results
+    items = [{"phrase": row.phrase, "rating": row.measures["pmi"]} for row in scored]
+    rows = evaluated(tmp_path / "set.jsonl", items, "--kind", "compound", "--url", server.url)
+    assert {row["measure"]: row["spearman"] for row in rows}["pmi"] == 1
+    assert rows[0]["spearman"] > 0.8
+    pairs = [{"a": "cat", "b": b, "rating": rating} for b, rating in (("Dog", 3), ("flurbex", 2), ("tariff", 1))]
+    assert evaluated(tmp_path / "set.jsonl", pairs)[0] == {"vectors": "topical", "spearman": 1, "pairs": 3, "known": 2}
+
+
+def test_the_papers_tables(tmp_path):
+    (tmp_path / "train.xml").write_bytes(senseval((i["id"], i["text"], [i["label"]]) for i in BANKS[1:]))
+    (tmp_path / "test.xml").write_bytes(senseval([("t", MONEY[0], [])]))
+    (tmp_path / "test.key").write_text("bank t money\n")
+    rows = list(map(json.loads, run("evaluate", tmp_path, tmp_path, "--paper", "--json").stdout.splitlines()))
+    assert [row["table"] for row in rows] == ["III"] * 4 + ["IV"] * 4 + ["V"] * 5
+    assert len(rows[0]) == 2 + 11
+    assert (rows[7]["system"], rows[7]["purity"]) == ("one cluster", 50)
+    assert all(row["accuracy"] > 50 for row in rows[8:])

@@ -12,7 +12,9 @@ def senses(polyseme, texts, model, **options):
     return [row.sense for row in polyseme.disambiguate(texts, model=model, **options)]
 
 
-@pytest.mark.parametrize("features", ["blend", "token_vector", "type_vector", "type_averaging", "none"])
+@pytest.mark.parametrize(
+    "features", ["blend", "token_vector", "type_vector", "type_averaging", "brown_clusters", "none"]
+)
 def test_each_set_of_features_learns(polyseme, features):
     card = polyseme.train("features", BANKS, features=features)
     assert (card.features, card.instances, card.baseline) == (features, 16, 0.5)

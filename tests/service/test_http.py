@@ -11,7 +11,7 @@ import pytest
 import polyseme as package
 from polyseme.errors import InputError, NotFoundError
 from polyseme_app.client import Client
-from polyseme_app.endpoints import ENDPOINTS, EXAMPLE_MODEL
+from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service.openapi import openapi_document
 from samples import APPLES, BANKS, SHORE, STRIKE
 
@@ -37,7 +37,8 @@ def test_the_openapi_file_is_current(http):
 
 def test_every_example_of_the_openapi_file_works(http):
     for endpoint in ENDPOINTS.values():
-        response = http.request(endpoint.method, endpoint.path.format(name=EXAMPLE_MODEL), json=endpoint.example)
+        fields = {"params" if endpoint.method == "GET" else "json": endpoint.example_fields}
+        response = http.request(endpoint.method, endpoint.address(endpoint.example_argument), **fields)
         assert response.is_success, response.text
 
 

@@ -48,3 +48,14 @@ def test_tokens_lie_in_order_and_cover_every_letter(parser, texts):
         covered = {at for start, end in spans for at in range(start, end)}
         assert {at for at, char in enumerate(text) if char.isalnum()} <= covered
         assert parser.tokenize([text]).words == [tokens.words[at] for at in tokens.of_text(number)]
+
+
+@given(
+    st.from_regex(r"[A-Za-z]{1,6}[a-z]{2}[,.;:]?", fullmatch=True)
+    | st.sampled_from(["Mrs.", "cannot", "Calif.", "cos,", "dont."])
+)
+def test_the_quick_path_for_plain_words_splits_as_spacy_does(parser, chunk):
+    tokens = parser.tokenize([chunk])
+    assert list(zip(tokens.words, tokens.norms, strict=True)) == [
+        (t.text, t.norm_) for t in parser._nlp.tokenizer(chunk)
+    ]

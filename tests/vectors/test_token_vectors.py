@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from polyseme import PolysemeError
-from polyseme.arrays import strongest
+from polyseme.arrays import lengths, strongest, unit
+from polyseme.store.space import Table
 from polyseme.vectors.filters import maxzero
+from polyseme.vectors.terms import Terms, pool, removal
 from samples import STRIKE, VARIED
 
 BOTH = "They click and catch the mouse."
@@ -98,3 +100,12 @@ def test_the_bundled_space_tells_senses_apart(polyseme):
     space = polyseme.info().space
     assert space.rows >= 50_000
     assert space.columns == 2_000
+
+
+@given(arrays(np.int8, (3, 5), elements=st.integers(-3, 3)))
+def test_the_effect_of_a_term_is_that_of_removing_it(codes):
+    terms, table = Terms(np.array([0, 0, 1]), np.arange(3), np.float32([1, 0.5, 2])), Table(codes, 0.1)
+    gradient, sums = np.float32([[1, -2, 0, 3, 1], [2, 0, 1, -1, 1]]), pool(terms, None, table, 2)
+    without = (pool(terms.where(np.arange(3) != term), None, table, 2) for term in range(3))
+    expected = [((unit(sums) - unit(less)) * gradient).sum() for less in without]
+    np.testing.assert_allclose(removal(terms, None, table, unit(sums), lengths(sums), gradient), expected, atol=2e-3)

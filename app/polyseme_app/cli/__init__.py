@@ -5,7 +5,7 @@ import sys
 import typer
 
 from polyseme.errors import PolysemeError
-from polyseme_app.cli import build, evaluate, service
+from polyseme_app.cli import build, evaluate, idioms, service
 
 app = typer.Typer(
     help="What a word means in its sentence.",
@@ -18,6 +18,7 @@ for command in (
     service.serve,
     build.build,
     build.build_wordnet,
+    idioms.idioms,
     evaluate.evaluate,
     service.download,
     service.info,

@@ -1,32 +1,54 @@
-"""`build`."""
+"""`build` and `build-wordnet`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from polyseme_app.cli.options import Cache, Parser
+from polyseme_app.cli.options import Cache, Home, Parser
 
 
 def build(
     corpus: Annotated[list[Path], Argument(help="UTF-8 files or folders, plain, gz, bz2 or xz; a paragraph a line.")],
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write the space to.")],
+    output: Annotated[Path | None, Option("--output", "-o", help="The space's folder.")] = None,
+    domain: Annotated[
+        str | None, Option(help="Add the corpus as this domain of the space at -o, or of the bundled one.")
+    ] = None,
+    base: Annotated[str | None, Option(help="Add rows for new words to this space: a folder, or `bundled`.")] = None,
+    sort_domains: Annotated[
+        bool, Option("--sort-domains", help="Also sort the corpus into the bundled space's domains.")
+    ] = False,
+    parse: Annotated[bool, Option(help="Without parsing there are no relations, and it is far quicker.")] = True,
+    language: Annotated[str, Option(help="For --no-parse: any language that spaCy can tokenise.")] = "en",
     window: Annotated[int, Option(min=1, max=1000, help="Words of context on each side.")] = 10,
     rows: Annotated[int, Option(min=2, help="How many of the commonest word forms get a vector.")] = 60_000,
     columns: Annotated[int, Option(min=2, help="How many of the commonest lemmas are dimensions.")] = 2_000,
     min_count: Annotated[int, Option(min=1, help="Rarer forms get no vector.")] = 3,
+    triples: Annotated[int, Option(min=1, help="How many dependency triples to keep at most.")] = 5_000_000,
     workers: Annotated[int | None, Option(min=1, help="Processes. Default: one a core.")] = None,
+    scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None,
+    work: Annotated[Path | None, Option(help="Keep the shards in this folder, for later builds too.")] = None,
     compress: Annotated[bool, Option("--compress", help="Smaller files, unpacked into the cache when served.")] = False,
     parser: Parser = None,
     cache: Cache = None,
+    home: Home = None,
 ) -> None:
-    """Build a semantic space from your own text. Serve it with --space."""
-    from polyseme.building.build import BuildOptions, build_space
+    """Build a space, or a domain, from your own text. If it is killed, run it again to resume."""
+    from polyseme.building.build import BuildOptions
+    from polyseme.building.command import Order, run_build
+    from polyseme.building.shards import Pipeline
+    from polyseme.building.workshop import Machinery
+    from polyseme.store.folders import cache_folder, home_folder
 
-    options = BuildOptions(window=window, rows=rows, columns=columns, min_count=min_count)
-    words = build_space(corpus, output, options, parser=parser, cache=cache, workers=workers, compress=compress)
-    shape = f"{len(words.forms):,} rows by {min(columns, len(words.lemmas)):,} columns"
-    print(f"Wrote {output}: {shape}, from {words.words:,} words.")
+    written = run_build(
+        corpus,
+        Order(folder=output, domain=domain, base=base, sort_domains=sort_domains, compress=compress),
+        BuildOptions(window=window, rows=rows, columns=columns, min_count=min_count, triples=triples, parse=parse),
+        Pipeline(parser, language, cache_folder(cache)),
+        Machinery(workers=workers, scheduler=scheduler, work=work),
+        home_folder(home),
+    )
+    print(*written, sep="\n")
 
 
 def build_wordnet(

@@ -1,7 +1,7 @@
 """Options that several commands share, and the engine that they choose."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
@@ -13,6 +13,7 @@ def setting(name: str, meaning: str, **more: Any) -> Any:
     return Option(help=meaning, envvar=f"POLYSEME_{name.upper()}", show_default=False, **more)
 
 
+Kind = Literal["phrasal_verb", "verb_object", "compound"]
 Space = Annotated[Path | None, setting("space", "A space's folder. Default: the bundled English one.")]
 Parser = Annotated[str | None, setting("parser", "A spaCy pipeline's name or folder. Default: en_core_web_sm.")]
 Cache = Annotated[Path | None, setting("cache", "Where downloads and unpacked files are kept.")]

@@ -59,7 +59,8 @@ def info(
         return
     facts = {
         "version": about.version,
-        "parser": about.parser,
+        "parser": about.parser or "none: clues are taken by distance",
+        "domains": ", ".join(about.domains),
         "space": f"{about.space.rows:,} rows by {about.space.columns:,} columns ({about.space.language}), "
         f"from {about.space.build['words']:,} words",
         "models": ", ".join(card.name for card in api.models().models) or "none",

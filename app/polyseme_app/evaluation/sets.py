@@ -37,6 +37,16 @@ def read_json_lines(path: Path) -> list[Fields]:
     return items
 
 
+def all_have(path: Path, items: list[Fields], *names: str) -> bool:
+    """Whether the first item has these fields. If it does, all must."""
+    wanted = set(names)
+    lacking = [at for at, item in enumerate(items) if not wanted <= item.keys()]
+    if lacking and lacking[0]:
+        missing = ", ".join(sorted(wanted - items[lacking[0]].keys()))
+        raise InputError("invalid_file", f"{path}: item {lacking[0] + 1} lacks {missing}, which the first item has.")
+    return not lacking
+
+
 def paired_texts(path: Path) -> list[str]:
     return [checked(Instance, pair.get(side)).content for pair in read_json_lines(path) for side in "ab"]
 

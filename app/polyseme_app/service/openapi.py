@@ -11,16 +11,8 @@ from typing_extensions import TypedDict
 from polyseme.api import Api
 from polyseme.errors import Problem
 from polyseme.operations import OPERATIONS
-from polyseme_app.endpoints import ENDPOINTS, EXAMPLE_MODEL
+from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service.wire import PROBLEM_TYPE
-
-_NAME = {
-    "name": "name",
-    "in": "path",
-    "required": True,
-    "schema": {"type": "string"},
-    "example": EXAMPLE_MODEL,
-}
 
 
 class Health(TypedDict):
@@ -52,10 +44,19 @@ def openapi_document() -> dict[str, Any]:
     for name, endpoint in ENDPOINTS.items():
         request, result = OPERATIONS[name]
         entry = {"operationId": name, "summary": getattr(Api, name).__doc__, "responses": responses(result)}
-        if "{name}" in endpoint.path:
-            entry["parameters"] = [_NAME]
-        if request:
-            entry["requestBody"] = {"required": True, **content(request, example=endpoint.example)}
+        parameters = []
+        if endpoint.parameter:
+            place = {"name": endpoint.parameter, "in": "path", "required": True}
+            parameters.append(
+                place | {"schema": {"type": "string", "minLength": 1}, "example": endpoint.example_argument}
+            )
+        if request and endpoint.method == "GET":
+            for field, schema in request.model_json_schema()["properties"].items():
+                example = {"example": endpoint.example_fields[field]} if field in endpoint.example_fields else {}
+                parameters.append({"name": field, "in": "query", "schema": schema, **example})
+        elif request:
+            entry["requestBody"] = {"required": True, **content(request, example=endpoint.example_fields)}
+        entry |= {"parameters": parameters} if parameters else {}
         paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = entry
     health = {"operationId": "health", "summary": "Whether the service is ready.", "security": []}
     paths["/health"] = {"get": {**health, "responses": responses(Health)}}

@@ -39,7 +39,6 @@ class Pool:
         self._jobs: asyncio.Queue[_Job] = asyncio.Queue()
         self._admitted = 0
         self.alive = 0
-        self.info = b""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -90,7 +89,6 @@ class Pool:
         except BaseException:
             await _stop(worker)
             raise
-        self.info = body
         return worker
 
     async def _keep(self, worker: Process) -> None:

@@ -31,14 +31,15 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
             if ENDPOINTS[operation].writes:
                 check_may_write(settings)
             with pool.admission():
-                body = await _read_body(request, settings)
-                status, answer = await pool.run(operation, request.path_params.get("name"), body)
+                body = (
+                    wire.encode(dict(request.query_params))
+                    if request.method in ("GET", "HEAD")
+                    else await _read_body(request, settings)
+                )
+                status, answer = await pool.run(operation, request.path_params.get("argument"), body)
             return Response(answer, status, media_type=_JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE)
 
         return handle
-
-    async def info(_: Request) -> Response:
-        return Response(pool.info, media_type=_JSON)
 
     async def health(_: Request) -> Response:
         if not pool.alive:
@@ -48,8 +49,8 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
     app.add_route("/health", health)
     for operation, endpoint in ENDPOINTS.items():
         # A name may hold a slash here, so that "../x" is refused with the reason.
-        path = endpoint.path.replace("{name}", "{name:path}")
-        app.add_route(path, info if operation == "info" else handler(operation), [endpoint.method])
+        path = endpoint.address("{argument:path}")
+        app.add_route(path, handler(operation), [endpoint.method])
     return app
 
 

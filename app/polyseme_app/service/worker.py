@@ -56,7 +56,7 @@ def _work(requests: BinaryIO, answers: BinaryIO) -> None:
     # What is loaded by now stays for good, and need not be searched for garbage again and again.
     gc.freeze()
     gc.set_threshold(20_000)
-    send(HTTPStatus.OK, wire.encode(engine.info()))
+    send(HTTPStatus.OK, b"")
     while job := read_frame(requests):
         (operation, name), body = job
         send(*answer(engine, operation, name, body))

@@ -1,24 +1,32 @@
-"""The steps of a build, in order: tokenise, choose the vocabulary, count, weigh and reduce."""
+"""What can be built from a corpus: a space with its relations, a domain, or more rows for a space."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import partial, reduce
+from functools import reduce
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy import sparse
 
-from polyseme.arrays import Array, Floats, Ints
-from polyseme.building import corpus, counting, reduction, shards, vocabulary, weighting
-from polyseme.building.tasks import Tasks, local_tasks
-from polyseme.store.atomic import writing_to
-from polyseme.store.folders import cache_folder
-from polyseme.store.space import MATRIX_FILE, VIEWS, Table, write_space
-from polyseme.text.parser import Parser
+from polyseme.arrays import Array
+from polyseme.building import counting, extension, matrices, shards, vocabulary
+from polyseme.building.classes import brown_classes
+from polyseme.building.grammar import Grammar, count_grammar
+from polyseme.building.phrases import measure_phrases
+from polyseme.building.sorting import sort_shards
+from polyseme.building.tasks import Tasks, load
+from polyseme.building.workshop import make_shards
+from polyseme.lexicon import relations
+from polyseme.lexicon.detector import Detector
+from polyseme.lexicon.domains import domain_path
+from polyseme.lexicon.preferences import CLASS_NEIGHBOURS
+from polyseme.lexicon.thesaurus import Thesaurus, index_triples
+from polyseme.store import hdf5
+from polyseme.store.space import VIEWS, Space, Table, rarity_weights, write_space
 
-_SHARDS_A_TASK = 64
+_NOUNS_WITH_NEIGHBOURS = 12_000
+_NOUNS_A_TASK = 1_000
+_LEAST_FOR_A_DOMAIN_ROW = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,119 +35,140 @@ class BuildOptions:
     rows: int
     columns: int
     min_count: int
+    triples: int
+    parse: bool
 
 
-def build_space(
-    paths: Sequence[Path],
-    folder: Path,
-    options: BuildOptions,
-    *,
-    parser: str | None = None,
-    cache: Path | None = None,
-    workers: int | None = None,
-    compress: bool = False,
-) -> vocabulary.Vocabulary:
-    """Build a space from files and folders of text, and write it to `folder`."""
-    own_files = {file.resolve() for file in folder.glob("*.h5")}
-    files = [file for file in corpus.corpus_files(paths) if file.resolve() not in own_files]
-    cache = cache_folder(cache)
-    pipeline = Parser(parser, cache)
-    with (
-        writing_to(folder / MATRIX_FILE),
-        TemporaryDirectory(prefix=".work-", dir=folder.absolute()) as scratch,
-        local_tasks(workers, scratch) as tasks,
-    ):
-        work = Path(scratch)
-        counts = _tokenize(tasks, files, work, parser, cache)
-        words = vocabulary.choose_vocabulary(
+class Build:
+    """A corpus as shards. Each method writes something from them, and says what in a line."""
+
+    def __init__(
+        self, tasks: Tasks, files: Sequence[Path], pipeline: shards.Pipeline, options: BuildOptions, compress: bool
+    ) -> None:
+        self._tasks, self._options, self._compress = tasks, options, compress
+        self._parser = pipeline.load()
+        self._shards = make_shards(tasks, files, pipeline, options.parse)
+
+    def space(self, folder: Path) -> str:
+        tasks, options = self._tasks, self._options
+        words = self._vocabulary(self._shards)
+        tokens, counted = self._count(self._shards, words, views=True)
+        ppmi = matrices.ppmi_table(tasks, counted, counted.totals["ppmi"])
+        views = {view: matrices.compact_view(tasks, counted, view) for view in VIEWS}
+        arrays = {"forms": hdf5.packed(words.forms), "classes": brown_classes(tasks, counted, words.roles)}
+        if options.parse:
+            grammar = count_grammar(tasks, self._shards, options.triples)
+            measures = measure_phrases(
+                tasks,
+                list(zip(self._shards, tokens, strict=True)),
+                grammar.vocabulary,
+                grammar.phrase_keys,
+                words.roles,
+                views["topical"],
+                rarity_weights(words.counts / words.words),
+                counted.totals["ppmi"],
+                options.window,
+            )
+            arrays |= self._grammar_arrays(grammar) | {
+                "phrase_steps": np.diff(grammar.phrase_keys, prepend=0),
+                "phrase_counts": grammar.phrase_counts,
+                "phrase_measures": np.ascontiguousarray(measures.T),
+            }
+        write_space(
+            folder,
+            language=self._parser.language,
+            build=self._header(words),
+            forms=words.forms,
+            counts=words.counts,
+            columns=words.lemmas[: ppmi.width],
+            ppmi=ppmi,
+            views=views,
+            compress=self._compress,
+        )
+        relations.write_relations(folder / relations.FILE, self._header(words), arrays, self._compress)
+        return f"Wrote {folder}: {len(words.forms):,} rows by {ppmi.width:,} columns, from {words.words:,} words."
+
+    def domain(self, path: Path, files: Sequence[Path] | None = None) -> str:
+        """Its forms' counts, the window contexts of the commoner ones, and its triples."""
+        files = files or self._shards
+        words = self._vocabulary(files, min_count=1)
+        counted = self._count(files, words, views=False)[1]
+        ppmi = matrices.ppmi_table(self._tasks, counted, counted.totals["ppmi"])
+        arrays = {
+            "forms": hdf5.packed(words.forms),
+            "form_counts": words.counts,
+            "columns": hdf5.packed(words.lemmas[: ppmi.width]),
+            "ppmi": ppmi.codes[: np.count_nonzero(words.counts >= _LEAST_FOR_A_DOMAIN_ROW)],
+        }
+        if self._options.parse:
+            arrays |= count_grammar(self._tasks, files, self._options.triples).triples.arrays()
+        relations.write_relations(path, self._header(words), arrays, self._compress)
+        return f"Wrote the domain {path.stem} to {path}, from {words.words:,} words."
+
+    def sorted_domains(self, folder: Path, detector: Detector) -> list[str]:
+        found = sort_shards(self._tasks, self._shards, detector)
+        return [self.domain(domain_path(folder, name), files) for name, files in found.items()]
+
+    def extension(self, folder: Path, base: Space, base_folder: Path) -> str:
+        words = self._vocabulary(self._shards, base)
+        counted = self._count(self._shards, words, views=False, window=base.build["window"])[1]
+        new = matrices.ppmi_table(self._tasks, counted, extension.column_counts(base, self._parser.morphology.base))
+        write_space(
+            folder,
+            language=base.language,
+            build=base.build | {"words": base.build["words"] + words.words, "base": base.fingerprint},
+            forms=base.forms + words.forms,
+            counts=np.concatenate([base.counts, words.counts]),
+            columns=base.columns,
+            ppmi=Table(np.vstack([base.ppmi.codes, new.codes]), base.ppmi.step),
+            views=extension.folded_in(base, new),
+            compress=self._compress,
+        )
+        extension.copy_lexicon(base_folder, folder)
+        return (
+            f"Wrote {folder}: {len(words.forms):,} new rows on top of {len(base.forms):,}, from {words.words:,} words."
+        )
+
+    def _vocabulary(
+        self, files: Sequence[Path], base: Space | None = None, min_count: int | None = None
+    ) -> vocabulary.Vocabulary:
+        counts: Counter[str] = reduce(vocabulary.add_counts, self._tasks.each("Forms", shards.count_forms, files))
+        options = self._options
+        return vocabulary.choose_vocabulary(
             counts,
-            pipeline.morphology.base,
+            self._parser.morphology.base,
             rows=options.rows,
             columns=options.columns,
-            min_count=options.min_count,
+            min_count=min_count or options.min_count,
+            on=base,
         )
-        del counts
-        layout = counting.layout_of(words.roles, columns=options.columns, window=options.window)
-        totals = _count(tasks, work, words, layout)
-        jobs = ((path, totals["ppmi"]) for path in _bands(work, "ppmi", layout))
-        codes = _interleaved(tasks.map(_ppmi_band, jobs, tasks.bar("Weighing", layout.bands)), layout)
-        views = {view: _reduce(tasks, work, view, totals[view], layout) for view in VIEWS}
-    write_space(
-        folder,
-        language=pipeline.language,
-        build={**asdict(options), "words": words.words, "parser": pipeline.fingerprint},
-        forms=words.forms,
-        counts=words.counts,
-        columns=words.lemmas[: options.columns],
-        ppmi=Table(codes, weighting.PPMI_STEP),
-        views=views,
-        compress=compress,
-    )
-    return words
+
+    def _count(
+        self, files: Sequence[Path], words: vocabulary.Vocabulary, *, views: bool, window: int | None = None
+    ) -> tuple[list[Path], matrices.Counted]:
+        columns = len(words.lemmas) if window else self._options.columns
+        layout = counting.layout_of(words, columns=columns, window=window or self._options.window, views=views)
+        tokens = matrices.number_tokens(self._tasks, files, words)
+        return tokens, matrices.count_windows(self._tasks, tokens, words.roles, layout)
+
+    def _header(self, words: vocabulary.Vocabulary) -> dict[str, object]:
+        return {**asdict(self._options), "words": words.words, "parser": self._parser.fingerprint}
+
+    def _grammar_arrays(self, grammar: Grammar) -> dict[str, Array]:
+        """With the neighbours of the commonest nouns, which preferences need by the hundred."""
+        triples = grammar.triples
+        nouns = [at for at, word in enumerate(triples.words[: triples.simple_words]) if word[0] == "n"][
+            :_NOUNS_WITH_NEIGHBOURS
+        ]
+        groups = [nouns[first : first + _NOUNS_A_TASK] for first in range(0, len(nouns), _NOUNS_A_TASK)]
+        lists = self._tasks.each("Thesaurus", _neighbour_lists, groups, self._tasks.share(**index_triples(triples)))
+        neighbours = np.concatenate([np.zeros((0, CLASS_NEIGHBOURS), np.int32), *lists])
+        return triples.arrays() | {"listed_nouns": np.array(nouns, np.int32), "noun_neighbours": neighbours}
 
 
-def _tokenize(tasks: Tasks, files: list[Path], work: Path, parser: str | None, cache: Path) -> Counter[str]:
-    bar = tasks.bar("Tokenising", sum(file.stat().st_size for file in files))
-    texts = corpus.shards(files, partial(tasks.bars.advance, bar))
-    jobs = ((tasks.send(text), work / f"shard-{at:08}.h5", parser, cache) for at, text in enumerate(texts))
-    return reduce(vocabulary.add_counts, tasks.map(shards.tokenize_shard, jobs))
-
-
-def _count(tasks: Tasks, work: Path, words: vocabulary.Vocabulary, layout: counting.Layout) -> dict[str, Ints]:
-    """Leave each band's counts in `work`, and give the totals of the columns."""
-    numbering = (tasks.share(words.number_of), vocabulary.OTHER_WORD, vocabulary.OTHER_MARK)
-    paths = list(tasks.map(shards.renumber_shard, ((p, *numbering) for p in sorted(work.glob("shard-*.h5")))))
-    groups = [paths[first : first + _SHARDS_A_TASK] for first in range(0, len(paths), _SHARDS_A_TASK)]
-    roles = tasks.share(words.roles)
-
-    def band_counts(band: int) -> object:
-        parts = (tasks.start(counting.count_band, band, group, roles, layout) for group in groups)
-        return reduce(partial(tasks.start, counting.add_bands), parts)
-
-    jobs = ((band_counts(band), band, work) for band in range(layout.bands))
-    totals = {name: np.zeros(width, np.int64) for name, width in layout.widths.items()}
-    for band_totals in tasks.map(_save_band, jobs, tasks.bar("Counting", layout.bands)):
-        for name, total in totals.items():
-            total += band_totals[name]
-    return dict(totals)
-
-
-def _reduce(tasks: Tasks, work: Path, view: str, totals: Ints, layout: counting.Layout) -> Table:
-    bar = tasks.bar(f"Reducing ({view})", layout.bands * (reduction.PASSES + 2))
-    bands = list(tasks.map(reduction.weigh_band, ((path, totals) for path in _bands(work, view, layout)), bar))
-
-    def times_gram(basis: Floats) -> Floats:
-        shared = tasks.share(basis)
-        return reduce(np.add, tasks.map(reduction.gram_product, ((band, shared) for band in bands), bar))
-
-    mapping = tasks.share(reduction.projection(times_gram, len(totals), reduction.DIMENSIONS[view]))
-    codes = _interleaved(tasks.map(reduction.project_band, ((band, mapping) for band in bands), bar), layout)
-    return Table(codes, weighting.vector_step(codes.shape[1]))
-
-
-def _band_path(work: Path, name: str, band: int) -> Path:
-    return work / f"{name}-{band}.npz"
-
-
-def _bands(work: Path, name: str, layout: counting.Layout) -> list[Path]:
-    return [_band_path(work, name, band) for band in range(layout.bands)]
-
-
-def _save_band(counts: counting.Counts, band: int, work: Path) -> dict[str, Ints]:
-    for name, matrix in counts.items():
-        sparse.save_npz(_band_path(work, name, band), matrix, compressed=False)
-    return {name: matrix.sum(axis=0) for name, matrix in counts.items()}
-
-
-def _ppmi_band(counts: Path, column_totals: Ints) -> Array:
-    return weighting.ppmi_codes(weighting.ppmi(sparse.load_npz(counts), column_totals))
-
-
-def _interleaved(bands: Iterable[Array], layout: counting.Layout) -> Array:
-    whole: Array | None = None
-    for band, rows in enumerate(bands):
-        if whole is None:
-            whole = np.empty((layout.rows, rows.shape[1]), rows.dtype)
-        whole[band :: layout.bands] = rows
-    assert whole is not None
-    return whole
+def _neighbour_lists(nouns: list[int], index: Path) -> Array:
+    thesaurus, lists = Thesaurus(load(index)), np.full((len(nouns), CLASS_NEIGHBOURS), -1, np.int32)
+    for row, noun in zip(lists, nouns, strict=True):
+        found = thesaurus.neighbours(noun, CLASS_NEIGHBOURS).numbers
+        row[: len(found)] = np.sort(found)
+    return lists

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.arrays import Ints, kernel
-from polyseme.building.vocabulary import BOUNDARY, TOPICAL_COLUMNS, Roles
+from polyseme.building.tasks import load
+from polyseme.building.vocabulary import TOPICAL_COLUMNS, Roles, Vocabulary
 
 _BAND_CELLS = 40_000_000
-_OFFSETS = (-2, -1, 1, 2)
+OFFSETS = (-2, -1, 1, 2)
 
 Counts = dict[str, sparse.csr_array]
 
@@ -29,12 +30,13 @@ class Layout:
     bands: int
 
 
-def layout_of(roles: Roles, *, columns: int, window: int) -> Layout:
-    rows, lemmas, neighbours = (int(role.max()) + 1 for role in (roles.row, roles.lemma, roles.neighbour))
+def layout_of(words: Vocabulary, *, columns: int, window: int, views: bool) -> Layout:
+    """Without `views`, the matrices behind the compact views have no columns."""
+    rows, lemmas, neighbours = len(words.forms), len(words.lemmas), int(words.roles.neighbour.max()) + 1
     widths = {
         "ppmi": min(columns, lemmas),
-        "topical": min(TOPICAL_COLUMNS, lemmas),
-        "positional": neighbours * len(_OFFSETS),
+        "topical": min(TOPICAL_COLUMNS, lemmas) * views,
+        "positional": neighbours * len(OFFSETS) * views,
     }
     return Layout(rows, widths, window, bands=1 + rows * sum(widths.values()) // _BAND_CELLS)
 
@@ -45,19 +47,28 @@ def count_band(band: int, shards: Sequence[Path], roles: Roles, layout: Layout) 
     counts = {name: np.zeros((height, width), np.int64) for name, width in layout.widths.items()}
     in_band = (roles.row >= 0) & (roles.row % layout.bands == band)
     place = np.where(in_band, roles.row // layout.bands, -1).astype(np.int32)
-    for shard in shards:
-        tokens = np.asarray(np.load(shard, mmap_mode="r"))
-        _count(tokens, place, roles.lemma, roles.neighbour, roles.is_word, layout.window, *counts.values())
-    return {name: sparse.csr_array(matrix) for name, matrix in counts.items()}
+    known = (place, roles.lemma, roles.neighbour, roles.is_word)
+    for shard in map(load, shards):
+        _count(shard["tokens"], shard["opens"], *known, layout.window, *counts.values())
+    return {name: _sparse(matrix) for name, matrix in counts.items()}
 
 
 def add_bands(first: Counts, second: Counts) -> Counts:
     return {name: matrix + second[name] for name, matrix in first.items()}
 
 
+def _sparse(matrix: Ints) -> sparse.csr_array:
+    """Several times quicker than SciPy's own conversion."""
+    places = np.flatnonzero(matrix.ravel() != 0)
+    bounds = places.searchsorted(np.arange(len(matrix) + 1) * matrix.shape[1]).astype(np.int32)
+    columns = (places % max(matrix.shape[1], 1)).astype(np.int32)
+    return sparse.csr_array((matrix.ravel()[places], columns, bounds), matrix.shape)
+
+
 @kernel
 def _count(
     tokens: Ints,
+    opens: Ints,
     place: Ints,
     lemma: Ints,
     neighbour: Ints,
@@ -67,18 +78,18 @@ def _count(
     decaying: Ints,
     positional: Ints,
 ) -> None:
-    """Windows count words and skip punctuation. Positions count both."""
-    forms = positional.shape[1] // len(_OFFSETS)
+    """Windows count words and skip punctuation. Positions count both. Neither crosses where a paragraph `opens`."""
+    forms = positional.shape[1] // len(OFFSETS)
     for centre in range(len(tokens)):
         row = place[tokens[centre]]
         if row < 0:
             continue
         for direction in (-1, 1):
             at, weight = centre + direction, window
-            while 0 <= at < len(tokens) and tokens[at] != BOUNDARY and (weight or abs(at - centre) <= 2):
+            while 0 <= at < len(tokens) and not opens[at + (direction < 0)] and (weight or abs(at - centre) <= 2):
                 token = tokens[at]
-                for slot in range(len(_OFFSETS)):
-                    if at - centre == _OFFSETS[slot] and neighbour[token] >= 0:
+                for slot in range(len(OFFSETS)):
+                    if at - centre == OFFSETS[slot] and 0 <= neighbour[token] < forms:
                         positional[row, slot * forms + neighbour[token]] += 1
                 if is_word[token] and weight:
                     if 0 <= lemma[token] < flat.shape[1]:

@@ -1,13 +1,15 @@
 """The compact views: a truncated SVD by subspace iteration, over a matrix that lies in bands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from sklearn.preprocessing import normalize
 
 from polyseme.arrays import Array, Floats, Ints, unit
+from polyseme.building.tasks import load, load_sparse, save_sparse
 from polyseme.building.weighting import ppmi, vector_codes
 
 DIMENSIONS = {"topical": 300, "positional": 200}
@@ -17,17 +19,15 @@ _SMOOTHING = 0.75
 _SPARE_DIRECTIONS = 60
 
 
-def weigh_band(counts: Path, column_totals: Ints) -> Path:
+def weigh_band(counts: Path, destination: Path, column_totals: Ints) -> Path:
     """Turn a band of counts into unit rows of smoothed PPMI."""
-    weighted = normalize(ppmi(sparse.load_npz(counts), column_totals, _SMOOTHING))
-    sparse.save_npz(destination := counts.with_suffix(".ppmi.npz"), weighted, compressed=False)
-    return destination
+    return save_sparse(destination, normalize(ppmi(load_sparse(counts), column_totals, _SMOOTHING)))
 
 
-def gram_product(band: Path, basis: Floats) -> Floats:
-    """One band's share of XᵀX times `basis`."""
-    rows = sparse.load_npz(band)
-    product: Floats = rows.T @ (rows @ basis)
+def gram_product(bands: Sequence[Path], shared: Path) -> Floats:
+    """Some bands' share of XᵀX times the basis."""
+    basis = load(shared)["basis"]
+    product: Floats = reduce(np.add, (rows.T @ (rows @ basis) for rows in map(load_sparse, bands)))
     return product
 
 
@@ -48,5 +48,5 @@ def projection(times_gram: Callable[[Floats], Floats], width: int, dimensions: i
     return mapping
 
 
-def project_band(band: Path, mapping: Floats) -> Array:
-    return vector_codes(unit(sparse.load_npz(band) @ mapping))
+def project_band(band: Path, shared: Path) -> Array:
+    return vector_codes(unit(load_sparse(band) @ load(shared)["mapping"]))

@@ -148,7 +148,8 @@ class Learner:
         )
         by_prior = Terms(lesson.prior_kind, np.arange(len(rows)), by_score)
         gradients = run.weight_gradients(back) | {
-            "embedding": word_vectors.T @ pool(words.transposed(), None, Table(back.places, 1), len(word_vectors)),
+            "embedding": word_vectors.T
+            @ pool(words.transposed(), None, Table(run.by_sums(back), 1), len(word_vectors)),
             "sense": features.T @ by_sense,
             "priors": pool(by_prior, None, Table(lesson.prior_features, 1), len(self.weights["priors"])),
         }

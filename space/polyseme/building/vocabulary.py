@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from polyseme.arrays import Ints
-from polyseme.building.shards import PARAGRAPH_END, is_word
+from polyseme.building.shards import is_word
 from polyseme.errors import InputError
+from polyseme.store.space import Space
 
 TOPICAL_COLUMNS = 12_000
 POSITIONAL_FORMS = 2_500
 
 # Token numbers that stand for no one form, and the first that does.
-BOUNDARY, OTHER_WORD, OTHER_MARK, _FIRST_FORM = range(4)
+OTHER_WORD, OTHER_MARK, _FIRST_FORM = range(3)
 
 _MOST_FORMS = 4_000_000
 # "species" and "united" are far commoner than "specie" and "unite", and so are words of their own.
@@ -48,9 +50,16 @@ def add_counts(total: Counter[str], more: Counter[str]) -> Counter[str]:
 
 
 def choose_vocabulary(
-    counts: Counter[str], base: Callable[[str], str], *, rows: int, columns: int, min_count: int
+    counts: Counter[str],
+    base: Callable[[str], str],
+    *,
+    rows: int,
+    columns: int,
+    min_count: int,
+    on: Space | None = None,
 ) -> Vocabulary:
-    ranked = [form for form in _commonest(counts) if form != PARAGRAPH_END]
+    """`on` is a space to add to: its columns are kept, and the rows are the forms that it lacks."""
+    ranked = commonest(counts)
     words = [form for form in ranked if is_word(form)]
     frequent = [form for form in words if counts[form] >= min_count]
     if len(frequent) < 2:
@@ -67,7 +76,14 @@ def choose_vocabulary(
         lemma_counts[lemma_of[form]] += counts[form]
 
     forms = frequent[:rows]
-    lemmas = _commonest(lemma_counts)[: max(columns, TOPICAL_COLUMNS)]
+    lemmas = commonest(lemma_counts)[: max(columns, TOPICAL_COLUMNS)]
+    if on:
+        forms, lemmas = list(compress(frequent, on.rows(frequent) < 0))[:rows], on.columns
+        columns_of_base = set(lemmas)
+        lemma_of = {form: form if form in columns_of_base else base(form) for form in words}
+        if not forms:
+            detail = f"The space already has every word that occurs {min_count} times or more. There is nothing to add."
+            raise InputError("small_corpus", detail)
     row_of, column_of, neighbour_of = map(_positions, (forms, lemmas, ranked[:POSITIONAL_FORMS]))
     in_columns = (form for form, lemma in lemma_of.items() if lemma in column_of)
     named = list(dict.fromkeys([*forms, *in_columns, *neighbour_of]))
@@ -77,17 +93,17 @@ def choose_vocabulary(
         counts=np.array([counts[form] for form in forms], np.int64),
         lemmas=lemmas,
         words=sum(counts[form] for form in words),
-        number_of={PARAGRAPH_END: BOUNDARY} | {form: at for at, form in enumerate(named, _FIRST_FORM)},
+        number_of={form: at for at, form in enumerate(named, _FIRST_FORM)},
         roles=Roles(
             row=np.array(none + [row_of.get(form, -1) for form in named], np.int32),
             lemma=np.array(none + [column_of.get(lemma_of.get(form, ""), -1) for form in named], np.int32),
             neighbour=np.array(none + [neighbour_of.get(form, -1) for form in named], np.int32),
-            is_word=np.array([False, True, False, *map(is_word, named)], np.int8),
+            is_word=np.array([True, False, *map(is_word, named)], np.int8),
         ),
     )
 
 
-def _commonest(counts: Counter[str]) -> list[str]:
+def commonest(counts: Counter[str]) -> list[str]:
     """Ties go by spelling, so that the order in which shards finish cannot matter."""
     return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
 

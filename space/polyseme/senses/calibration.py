@@ -22,7 +22,12 @@ def fit_sharpness(held_out_scores: Floats, is_right: Mask) -> float:
 
 
 def log_odds_direction(probabilities: Floats, targets: Ints) -> Floats:
-    """The gradient, by the scores, of the log-odds of each target's likeliest sense."""
+    """Weights on the scores that give the log-odds of each target's likeliest sense against its rivals.
+
+    Rivals count by the cube root of their probability. Otherwise a sense that the context has
+    ruled out would count for nothing, and the word that ruled it out would be no clue.
+    """
     is_best = best_within(probabilities, targets) == np.arange(len(targets))
-    rivals = np.bincount(targets, probabilities * ~is_best)[targets]
-    return np.where(is_best, rivals > 0, -probabilities / np.maximum(rivals, 1e-30)).astype(np.float32)
+    weights = np.cbrt(probabilities) * ~is_best
+    rivals = np.bincount(targets, weights)[targets]
+    return np.where(is_best, rivals > 0, -weights / np.maximum(rivals, 1e-30)).astype(np.float32)

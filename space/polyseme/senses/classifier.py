@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from polyseme.arrays import Array, Floats
+from polyseme.arrays import Array, Floats, find_keys
 from polyseme.senses.calibration import fit_sharpness, log_odds_direction
 from polyseme.senses.design import Design
 from polyseme.senses.ridge import MOST_FOR_DUAL, fit_ridge
-from polyseme.vectors.description import Features, find_keys
+from polyseme.vectors.description import Features
 
 
 @dataclass(frozen=True)

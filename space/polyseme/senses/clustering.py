@@ -12,7 +12,7 @@ from polyseme.results import Cluster, Clustering, Example
 from polyseme.senses.agreement import cluster_scores
 from polyseme.senses.counting_senses import by_silhouette, by_spread
 from polyseme.senses.describing import Describing
-from polyseme.senses.design import Design
+from polyseme.senses.design import Design, design_of
 from polyseme.senses.grouping import group
 from polyseme.senses.keywords import context_words, keywords
 from polyseme.senses.recipes import (
@@ -21,7 +21,6 @@ from polyseme.senses.recipes import (
     CLUSTER_SENSE_BLOCKS,
     CLUSTER_SENSE_SHARE,
 )
-from polyseme.vectors.description import Features
 
 _EXAMPLES = 3
 
@@ -45,10 +44,10 @@ def cluster(reading: Reading, describe: Describing, request: ClusterRequest) -> 
         senses += [batch.instances[target.instance].senses for target in batch.contexts.targets]
     _check_k(request, len(items))
 
-    design, contexts = _design(parts, centred=is_blend), None
+    design, contexts = design_of(parts, centred=is_blend), None
     if sense_parts:
         shares = (1 - CLUSTER_SENSE_SHARE) ** 0.5, CLUSTER_SENSE_SHARE**0.5
-        dense = np.hstack([design.dense * shares[0], _design(sense_parts, centred=True).dense * shares[1]])
+        dense = np.hstack([design.dense * shares[0], design_of(sense_parts, centred=True).dense * shares[1]])
         design, contexts = Design(dense, design.named[:, :0]), design
     auto = by_spread if contexts else by_silhouette
     labels, typicality, points = group(design, auto if request.k == "auto" else request.k, contexts)
@@ -64,16 +63,6 @@ def cluster(reading: Reading, describe: Describing, request: ClusterRequest) -> 
     if labelled := [at for at, given in enumerate(senses) if given]:
         answer.scores = cluster_scores([senses[at][0] for at in labelled], labels[labelled])
     return answer
-
-
-def _design(parts: list[Features], *, centred: bool) -> Design:
-    features = Features.stack(parts)
-    parts.clear()
-    if centred:
-        # What all uses of a word share says nothing about its senses.
-        np.subtract(features.dense, features.dense.mean(axis=0), out=features.dense)
-    keys, counts = np.unique(features.keys, return_counts=True)
-    return Design(features.dense, features.named(keys[counts > 1]))
 
 
 def _nearest_sense(beliefs: list[dict[int, float]], describe: Describing) -> tuple[str | None, str | None]:

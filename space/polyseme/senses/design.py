@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.arrays import Floats, Ints, Mask
+from polyseme.vectors.description import Features
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,14 @@ class Design:
     def times(self, dense_weights: Floats, named_weights: Floats) -> Floats:
         scores: Floats = self.dense @ dense_weights + self.named @ named_weights
         return scores
+
+
+def design_of(parts: list[Features], *, centred: bool) -> Design:
+    """Join batches of features, emptying `parts`. A named feature that occurs once is dropped."""
+    features = Features.stack(parts)
+    parts.clear()
+    if centred:
+        # What all uses of a word share says nothing about its senses.
+        np.subtract(features.dense, features.dense.mean(axis=0), out=features.dense)
+    keys, counts = np.unique(features.keys, return_counts=True)
+    return Design(features.dense, features.named(keys[counts > 1]))

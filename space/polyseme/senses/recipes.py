@@ -43,6 +43,7 @@ FEATURE_SETS: dict[FeatureSet, Method] = {
     "token_vector": Method({**_PAPER_LOCAL, "local_tokens": 1.5}),
     "type_vector": Method({**_PAPER_LOCAL, "local_types": 1.5}),
     "type_averaging": Method({**_PAPER_LOCAL, "type_average": 1.5}),
+    "brown_clusters": Method({**_PAPER_LOCAL, "brown_classes": 0.5}),
     "none": Method(_PAPER_LOCAL),
 }
 POOLED_BLOCKS = {"word": 0.5}

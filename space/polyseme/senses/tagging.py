@@ -46,8 +46,9 @@ def context_fallbacks(contexts: Contexts) -> list[Fallback | None]:
         (known[contexts.end] - known[contexts.first]).tolist(),
         (known[high] - known[low]).tolist(),
     )
+    otherwise: Fallback | None = None if contexts.scene.parse.has_dependencies else "no_parser"
     return [
-        "unknown_word" if not own else "no_clues" if own == every else None
+        "unknown_word" if not own else "no_clues" if own == every else otherwise
         for own, every in zip(inside, in_text, strict=True)
     ]
 

@@ -35,7 +35,13 @@ class Stored:
 
 
 def write(
-    path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, Array], *, compress: bool = False
+    path: Path,
+    kind: str,
+    header: Mapping[str, Any],
+    arrays: Mapping[str, Array],
+    *,
+    compress: bool = False,
+    fingerprinted: bool = True,
 ) -> str:
     """Write a file and return its fingerprint, which compression does not change."""
     header_json = orjson.dumps(header, option=orjson.OPT_SORT_KEYS)
@@ -44,7 +50,7 @@ def write(
     with path.open("wb+") as handle, h5py.File(handle, "w", alignment_interval=64) as file:
         for name, array in sorted(arrays.items()):
             contiguous = np.ascontiguousarray(array)
-            digest.update(contiguous.data)
+            digest.update(contiguous.data if fingerprinted else b"")
             file.create_dataset(name, data=contiguous, **(_compression(array) if compress else {}))
         fingerprint = digest.hexdigest()[:16]
         file.attrs.update(

@@ -36,6 +36,11 @@ class Table:
         return values
 
 
+def rarity_weights(shares: Floats) -> Floats:
+    """Near 1 for a rare word, and near 0 for one that is a large share of all text."""
+    return np.sqrt(_RARITY / (_RARITY + shares)).astype(np.float32)
+
+
 class Space:
     """A space's folder, memory-mapped."""
 
@@ -48,8 +53,9 @@ class Space:
             self.language: str = matrix.header["language"]
             self.build: dict[str, Any] = matrix.header["build"]
             self.ppmi = Table(matrix.arrays["ppmi"], matrix.header["step"])
-            share = matrix.arrays["counts"] / self.build["words"]
-            if self.ppmi.codes.shape != (len(self.forms), len(self.columns)) or len(share) != len(self.forms):
+            self.counts: Ints = matrix.arrays["counts"]
+            self.shares: Floats = self.counts / self.build["words"]
+            if self.ppmi.codes.shape != (len(self.forms), len(self.columns)) or len(self.counts) != len(self.forms):
                 raise ValueError("its arrays differ in size")
         with hdf5.readable(folder / COMPACT_FILE, _REMEDY):
             views = [Table(compact.arrays[view], compact.header["steps"][view]) for view in VIEWS]
@@ -59,7 +65,7 @@ class Space:
         self.topical, self.positional = views
         # The compact file's fingerprint covers the matrix's, which is in its header.
         self.fingerprint = compact.fingerprint
-        self.weights: Floats = np.sqrt(_RARITY / (_RARITY + share)).astype(np.float32)
+        self.weights = rarity_weights(self.shares)
         self._row_of = {form: row for row, form in enumerate(self.forms)}
 
     def rows(self, forms: Iterable[str]) -> Ints:

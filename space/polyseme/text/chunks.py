@@ -6,8 +6,9 @@ spaCy never joins across a space, so a text's tokens are those of its chunks in 
 import re
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from spacy import attrs
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
@@ -18,6 +19,7 @@ _CAPACITY = 200_000
 # spaCy's affix search is quadratic in a chunk's length, so longer ones are first cut at punctuation.
 _LONGEST = 80
 _PIECE = re.compile(rf"[\w\u0300-\u036f\u00ad]{{1,{_LONGEST}}}|.", re.DOTALL)
+_PLAIN = re.compile(r"([A-Za-z]+[a-z]{2})([,.;:]?)")
 # spaCy reads these as "we'd" and "I'd" with the apostrophe left out.
 _WHOLE_WORDS = ("wed", "Wed", "id", "Id")
 
@@ -44,12 +46,14 @@ def forms_of(chunk: Chunk) -> tuple[str, ...]:
 
 
 class ChunkTokenizer:
-    def __init__(self, nlp: Language) -> None:
+    def __init__(self, nlp: Language, is_default: bool) -> None:
         self._nlp = nlp
         self._known: dict[str, Chunk] = {}
         if nlp.lang == "en" and isinstance(nlp.tokenizer, Tokenizer):
             for word in _WHOLE_WORDS:
                 nlp.tokenizer.add_special_case(word, [{"ORTH": word}])
+        self._special_cases = cast(Any, nlp.tokenizer).rules if is_default else None
+        self._norm = cast(Any, nlp.vocab).lex_attr_getters[attrs.NORM]
 
     def __call__(self, chunks: list[str]) -> list[Chunk]:
         if len(self._known) > _CAPACITY:
@@ -71,6 +75,7 @@ class ChunkTokenizer:
         return tuple(fields)
 
     def _learn(self, chunks: set[str]) -> None:
+        chunks = {chunk for chunk in chunks if not self._learn_plain(chunk)}
         cleaned = {chunk: clean(chunk) for chunk in chunks if not is_clean(chunk)}
         spellings = [cleaned[chunk][0] if chunk in cleaned else chunk for chunk in chunks]
         for chunk, tokens in zip(chunks, self._split(spellings), strict=True):
@@ -78,6 +83,17 @@ class ChunkTokenizer:
                 _, starts, ends = cleaned[chunk]
                 tokens = [Token(starts[t.start], ends[t.end - 1], *t[2:]) for t in tokens]
             self._known[chunk] = tuple(chain.from_iterable(tokens))
+
+    def _learn_plain(self, chunk: str) -> bool:
+        """Most new chunks are a word and perhaps a comma, which need none of spaCy's searching."""
+        if self._special_cases is None or not (plain := _PLAIN.fullmatch(chunk)):
+            return False
+        word, mark = plain.groups()
+        if word in self._special_cases or chunk in self._special_cases:
+            return False
+        fields: Chunk = _token(chunk, 0, len(word), self._norm(word))
+        self._known[chunk] = (*fields, *(_token(chunk, len(word), 1, self._norm(mark)) if mark else ()))
+        return True
 
     def _split(self, spellings: list[str]) -> Iterable[list[Token]]:
         # spaCy knows "don't" but not "DON'T".

@@ -20,6 +20,8 @@ from polyseme.text.morphology import Morphology
 from polyseme.text.pipelines import FastPipeline, StockPipeline
 from polyseme.text.tokens import Tokens, tokenize
 
+CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
+
 _SENTENCES_AT_ONCE = 48
 
 
@@ -36,6 +38,18 @@ class Parse:
     deps: list[str]
     heads: Ints
     states: Floats
+    has_dependencies: bool
+
+    @cached_property
+    def is_content(self) -> list[bool]:
+        """By part of speech or, with no parser, by the language's list of stop words."""
+        if self.has_dependencies:
+            return list(map(CONTENT_TAGS.__contains__, self.pos))
+        stop_words = self.morphology.stop_words
+        return [
+            word and form not in stop_words
+            for word, form in zip(self.tokens.is_word.tolist(), self.tokens.forms, strict=True)
+        ]
 
     @cached_property
     def particles(self) -> dict[int, int]:
@@ -48,16 +62,22 @@ class Parse:
 
 
 class Parser:
-    """A spaCy pipeline, by name or folder. It serves one thread at a time."""
+    """A spaCy pipeline, by name or folder. It serves one thread at a time.
 
-    def __init__(self, name: str | None, cache: Path) -> None:
-        self.is_default = name in (None, default_parser.NAME)
-        self._nlp = _load(default_parser.default_parser(cache) if self.is_default else str(name))
+    With no name it is the default one for English, and only a tokeniser for any other language.
+    """
+
+    def __init__(self, name: str | None, cache: Path, language: str = "en") -> None:
+        self.is_default = name == default_parser.NAME or (name is None and language == "en")
+        if self.is_default:
+            self._nlp = _load(default_parser.default_parser(cache))
+        else:
+            self._nlp = _load(name or f"blank:{language}")
         meta = self._nlp.meta
         self.language: str = meta["lang"]
         self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
         self.morphology = Morphology(self._nlp)
-        self.split_chunks = ChunkTokenizer(self._nlp)
+        self.split_chunks = ChunkTokenizer(self._nlp, self.is_default)
         self.has_dependencies = any(
             "token.head" in self._nlp.get_pipe_meta(part).assigns for part in self._nlp.pipe_names
         )
@@ -101,7 +121,17 @@ class Parser:
             heads[parsed] += np.concatenate([batch.head_offsets for batch in batches])
             states = np.concatenate([batch.states for batch in batches])
         tags, pos, lemmas, deps = map(spread, ("tags", "pos", "lemmas", "deps"))
-        return Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states)
+        if not self.has_dependencies:
+            heads[parsed] = _chained(tokens)[parsed]
+        return Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states, self.has_dependencies)
+
+
+def _chained(tokens: Tokens) -> Ints:
+    """Hang each token on the word before it, so that the length of a path is a distance in words."""
+    every = np.arange(len(tokens))
+    latest = np.maximum.accumulate(np.where(tokens.is_word, every, -1))
+    before = np.concatenate([[-1], latest[:-1]])[: len(every)]
+    return np.where(before >= tokens.sentence_bounds[tokens.sentence_of], before, every)
 
 
 def hashes(strings: Iterable[str]) -> Array:

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from polyseme.text.parser import Parse
 from polyseme.text.tokens import Tokens
 
-CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
-
 
 class Target(NamedTuple):
     """The tokens from `first` up to `end`. `instance` counts within a batch, and `word` is what found it."""
@@ -37,7 +35,7 @@ def content_words(parse: Parse, instance: int, within: range) -> list[Target]:
     return [
         target_at(parse, instance, first, end)
         for first, end in written_words(parse.tokens, within)
-        if not CONTENT_TAGS.isdisjoint(parse.pos[first:end:2])
+        if any(parse.is_content[first:end:2])
     ]
 
 
@@ -82,4 +80,4 @@ def head_of(parse: Parse, first: int, end: int) -> int:
     """The last word of a span whose own head is not another of its tokens."""
     heads = enumerate(parse.heads[first:end].tolist(), first)
     outward = [at for at, head in heads if head == at or not first <= head < end]
-    return max(outward, key=lambda at: (parse.tokens.is_word[at], parse.pos[at] in CONTENT_TAGS, at))
+    return max(outward, key=lambda at: (parse.tokens.is_word[at], parse.is_content[at], at))

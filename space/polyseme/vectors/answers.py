@@ -13,6 +13,8 @@ def token_vector_rows(batch: Batch, request: TokenVectorRequest) -> list[TokenVe
     made = compose(contexts, request.clues, request.composition)
     vectors, fallbacks = made.token_vectors, made.fallbacks()
     clues = shown_clues(contexts, made.clues.terms, made.clues.entries, made.clues.scores)
+    if not contexts.scene.parse.has_dependencies:
+        fallbacks = [fallback or "no_parser" for fallback in fallbacks]
     if request.representation == "type":
         # Clues play a part only where they stand in for an unknown word.
         vectors = made.type_vectors

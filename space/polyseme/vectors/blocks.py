@@ -9,7 +9,7 @@ import numpy as np
 from polyseme.arrays import Array, Floats, Ints, lengths
 from polyseme.store.space import Table
 from polyseme.vectors.context import Contexts
-from polyseme.vectors.terms import Terms, plain_terms, pool, project
+from polyseme.vectors.terms import Terms, plain_terms, pool, project, removal
 
 NO_TERMS = plain_terms(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
@@ -48,11 +48,8 @@ class Pooled(Fixed):
         super().__init__(pool(terms, self._rows, table, len(contexts)))
 
     def credit(self, gradient: Floats) -> list[Terms]:
-        moved = project(self._terms, self._rows, self._table, self.raw_gradient(gradient))
-        # First order misses that a sum of one term vanishes with it.
-        alone = np.bincount(self._terms.target, self._terms.weight > 0)[self._terms.target] == 1
-        whole = np.einsum("ij,ij->i", gradient, self.vectors)[self._terms.target] * (self._terms.weight > 0)
-        return [self._terms._replace(weight=np.where(alone, whole, moved))]
+        effects = removal(self._terms, self._rows, self._table, self.vectors, self._lengths, gradient)
+        return [self._terms._replace(weight=effects)]
 
 
 class Multiplied(Fixed):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -9,14 +10,23 @@ from polyseme.arrays import Array, Floats, Ints, Mask
 from polyseme.store.space import Space
 from polyseme.text.parser import Parse, hashes
 from polyseme.text.paths import Paths, Tree
-from polyseme.text.targets import CONTENT_TAGS, Target
+from polyseme.text.targets import Target
 from polyseme.vectors.terms import Terms, pool
+
+
+class Lexical(Protocol):
+    """What features need of a space's relations."""
+
+    def discsubs(self, contexts: "Contexts") -> Floats: ...
+
+    def classes(self, forms: Sequence[str]) -> Ints: ...
 
 
 class Scene:
     """What is known of each token of a batch. Everything is worked out when first asked for."""
 
-    def __init__(self, parse: Parse, space: Space) -> None:
+    def __init__(self, parse: Parse, space: Space, lexical: Lexical | None = None) -> None:
+        self._lexical = lexical
         self.parse = parse
         self.tokens = parse.tokens
         self.space = space
@@ -45,7 +55,12 @@ class Scene:
 
     @cached_property
     def is_content(self) -> Mask:
-        return self.tagged(CONTENT_TAGS)
+        return np.array(self.parse.is_content, np.bool_)
+
+    @cached_property
+    def can_be_reason(self) -> Mask:
+        """An article seems to count only because it fills a place that some other word would take."""
+        return self.tokens.is_word & ~self.tagged(frozenset({"DET"}))
 
     @cached_property
     def bases(self) -> list[str]:
@@ -70,6 +85,11 @@ class Scene:
         )
         return by_sentence, by_text
 
+    @property
+    def lexical(self) -> Lexical:
+        assert self._lexical, "Only the served space has a lexicon."
+        return self._lexical
+
     def in_space(self, space: Space) -> "Scene":
         return self if space is self.space else Scene(self.parse, space)
 
@@ -83,6 +103,7 @@ class Contexts:
     def __init__(self, scene: Scene, targets: Sequence[Target]) -> None:
         self.scene = scene
         self.targets = targets
+        self._others: dict[bytes, Contexts] = {}
         places = np.array([target[:4] for target in targets], np.int64).reshape(-1, 4)
         self.instance, self.first, self.end, self.head = places.T.copy()
         self.text = scene.tokens.text_bounds.searchsorted(self.first, "right") - 1
@@ -96,11 +117,20 @@ class Contexts:
     def of_tokens(self, owners: Ints, tokens: Ints) -> "Contexts":
         """Other tokens as targets in their own right, each in the instance of one of these."""
         places = zip(self.instance[owners].tolist(), tokens.tolist(), strict=True)
-        return Contexts(self.scene, [Target(instance, at, at + 1, at, "", "") for instance, at in places])
+        if (key := owners.tobytes() + tokens.tobytes()) not in self._others:
+            self._others[key] = Contexts(
+                self.scene, [Target(instance, at, at + 1, at, "", "") for instance, at in places]
+            )
+        return self._others[key]
 
     @cached_property
     def paths(self) -> Paths:
         return self.scene.tree.paths(self.first, self.end)
+
+    @cached_property
+    def discsubs(self) -> Floats:
+        """The score of each entry of `paths`."""
+        return self.scene.lexical.discsubs(self)
 
     @cached_property
     def capitalised(self) -> Ints:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Array, Floats, Ints, bounds_of, ranges
+from polyseme.arrays import Array, Floats, Ints, bounds_of, find_keys, ranges
 from polyseme.requests import ClueOptions
 from polyseme.text.parser import hashes
 from polyseme.vectors.blocks import NO_TERMS, Dense
@@ -53,14 +53,6 @@ class Features:
             np.concatenate([part.keys for part in parts]),
             np.concatenate([part.values for part in parts]),
         )
-
-
-def find_keys(vocabulary: Array, keys: Array) -> tuple[Ints, Array]:
-    """Where each key stands in a sorted vocabulary, and whether it is there at all."""
-    if not len(vocabulary):
-        return np.zeros(len(keys), np.int64), np.zeros(len(keys), np.bool_)
-    places = np.minimum(vocabulary.searchsorted(keys), len(vocabulary) - 1)
-    return places, vocabulary[places] == keys
 
 
 class Description:

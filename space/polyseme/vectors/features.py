@@ -12,7 +12,7 @@ from polyseme.vectors import neighbourhoods
 from polyseme.vectors.blocks import Dense, Fixed, Multiplied, Named, Pooled
 from polyseme.vectors.composition import Composed, compose
 from polyseme.vectors.context import Contexts
-from polyseme.vectors.named_features import around, bag_of_words, local_features
+from polyseme.vectors.named_features import around, bag_of_words, brown_classes, local_features
 from polyseme.vectors.neighbourhoods import own_tokens, window
 from polyseme.vectors.terms import Terms, plain_terms
 
@@ -134,4 +134,5 @@ NAMED_BLOCKS: dict[str, Callable[[Contexts], Named]] = {
     "local": lambda contexts: local_features(contexts, syntax=True),
     "paper_local": lambda contexts: local_features(contexts, syntax=False),
     "bag": bag_of_words,
+    "brown_classes": brown_classes,
 }

@@ -46,7 +46,10 @@ _KEEPING: dict[str, Callable[[Scene], Mask]] = {
     "content": lambda scene: scene.is_content,
     "nostop": lambda scene: ~scene.is_stop,
 }
-_SCORING: dict[str, Callable[[Contexts, Floats, Ints], Floats]] = {"maxzero": _maxzero}
+_SCORING: dict[str, Callable[[Contexts, Floats, Ints], Floats]] = {
+    "maxzero": _maxzero,
+    "discsubs": lambda contexts, _, entries: contexts.discsubs[entries],
+}
 
 
 def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions) -> Clues:

@@ -61,6 +61,16 @@ def local_features(contexts: Contexts, *, syntax: bool) -> Named:
     return Named(plain_terms(target, token), key)
 
 
+def brown_classes(contexts: Contexts) -> Named:
+    """The Brown classes of CW and CF."""
+    near, forms = around(contexts), contexts.scene.tokens.forms
+    classes = contexts.scene.lexical.classes([forms[at] if at >= 0 else "" for at in near.ravel().tolist()]).reshape(
+        near.shape
+    )
+    target, place = np.nonzero(classes >= 0)
+    return Named(plain_terms(target, near[target, place]), mixed(classes[target, place], place))
+
+
 def bag_of_words(contexts: Contexts) -> Named:
     """Each lemma of the wider context once, stop words aside."""
     scene = contexts.scene

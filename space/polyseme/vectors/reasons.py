@@ -18,7 +18,8 @@ def shown_clues(contexts: Contexts, terms: Terms, entries: Ints, scores: Floats 
     """Each target's clues. `entries` are their paths, or -1 for a word that no path reaches."""
     tokens, on_path = contexts.scene.tokens, entries >= 0
     paths, lengths = np.full((2, len(entries)), None, object)
-    paths[on_path] = contexts.scene.tree.spell(contexts.paths, entries[on_path])
+    if contexts.scene.parse.has_dependencies:
+        paths[on_path] = contexts.scene.tree.spell(contexts.paths, entries[on_path])
     lengths[on_path] = contexts.paths.length[entries[on_path]]
     starts, ends = tokens.starts[terms.token].tolist(), tokens.ends[terms.token].tolist()
     places = zip(contexts.text[terms.target].tolist(), starts, ends, strict=True)
@@ -37,7 +38,7 @@ def reasons(contexts: Contexts, credits: Terms) -> list[list[Clue]]:
         bounds_of(np.bincount(credits.target, minlength=len(contexts))),
         credits.token,
         credits.weight,
-        contexts.scene.tokens.is_word,
+        contexts.scene.can_be_reason,
         contexts.first,
         contexts.end,
         paths.bounds,

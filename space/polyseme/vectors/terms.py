@@ -53,6 +53,15 @@ def project(terms: Terms, rows: Ints | None, table: Table, directions: Floats) -
     return products * terms.weight * np.float32(table.step)
 
 
+def removal(terms: Terms, rows: Ints | None, table: Table, units: Floats, lengths: Floats, gradient: Floats) -> Floats:
+    """How much `units` · `gradient` falls when each term leaves its sum, which is `units` × `lengths`.
+
+    The sum is scaled to length 1 again. A first-order estimate would give nothing to a term that fills it.
+    """
+    arrays = (np.ascontiguousarray(array, np.float32) for array in (units, lengths.ravel(), gradient))
+    return _removal(terms.target, _rows(terms, rows), terms.weight * np.float32(table.step), table.codes, *arrays)
+
+
 def _rows(terms: Terms, rows: Ints | None) -> Ints:
     return (terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False)
 
@@ -76,3 +85,27 @@ def _project(targets: Ints, rows: Ints, codes: Array, directions: Floats) -> Flo
                 total += direction[at] * np.float32(vector[at])
             products[term] = total
     return products
+
+
+@kernel
+def _removal(
+    targets: Ints, rows: Ints, weights: Floats, codes: Array, units: Floats, lengths: Floats, gradient: Floats
+) -> Floats:
+    effects, whole = np.zeros(len(rows), np.float32), np.zeros(len(units), np.float32)
+    for target in range(len(units)):
+        total = np.float32(0)
+        for at in range(units.shape[1]):
+            total += units[target, at] * gradient[target, at]
+        whole[target] = total
+    for term in range(len(rows)):
+        if rows[term] >= 0:
+            target, vector = targets[term], codes[rows[term]]
+            unit, direction = units[target], gradient[target]
+            along = moved = square = np.float32(0)
+            for at in range(len(unit)):
+                value = np.float32(vector[at])
+                along, moved, square = along + unit[at] * value, moved + direction[at] * value, square + value * value
+            share = weights[term] / lengths[target]
+            left = 1 - 2 * share * along + share * share * square
+            effects[term] = whole[target] - ((whole[target] - share * moved) / np.sqrt(left) if left > 1e-4 else 0)
+    return effects

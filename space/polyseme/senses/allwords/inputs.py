@@ -10,7 +10,7 @@ from polyseme.vectors import neighbourhoods
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.named_features import around, hashed, mixed
 from polyseme.vectors.neighbourhoods import own_tokens, window
-from polyseme.vectors.terms import Terms, joined, plain_terms, pool, project
+from polyseme.vectors.terms import Terms, joined, plain_terms, pool, removal
 
 PLACES = 7 + neighbourhoods.SLOTS
 """Near, paths, left, right, the word before, the target, the word after, and the slots."""
@@ -22,6 +22,7 @@ CUE_BUCKETS = 2048
 _TELLING_DEPENDENTS = frozenset({"prt", "det", "aux"})
 _PASSAGE = (0.4, 0.7, 1.0, 0.7, 0.4)
 _CREDITED_REACH = 30
+_LEAST_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -72,19 +73,17 @@ class Surroundings:
 
     def credit(self, words: Floats, cues: Floats, topics: Floats) -> list[Terms]:
         """Hand to tokens what each word and cue added, and their shares in the gradient by the topics."""
-        scene, unit_topics = self._contexts.scene, self.inputs.topics
-        along = np.einsum("ijk,ijk->ij", topics, unit_topics)[:, :, None]
-        topics = (topics - along * unit_topics) / self._topic_lengths
-        # Words further off than this weigh too little, one by one, to be named.
+        scene, size = self._contexts.scene, len(self._contexts)
+        arrays = (self.inputs.topics.reshape(size * TOPICS, -1), self._topic_lengths, topics.reshape(size * TOPICS, -1))
+        # Words that are further off or commoner than this weigh too little, one by one, to be named.
         wide = neighbourhoods.by_rarity(self._contexts, window(self._contexts, _CREDITED_REACH, _CREDITED_REACH))
-        directions = (topics[:, 0], topics[:, 1], topics[:, 2] + topics[:, 3])
+        wide = wide.where(wide.weight > _LEAST_WEIGHT)
+        parts = enumerate([*self._close_topics, wide, wide])
+        terms = joined([part._replace(target=part.target * TOPICS + topic) for topic, part in parts])
         return [
             Terms(self._words.target // PLACES, self._words.token, words),
             self._cues._replace(weight=cues),
-            *(
-                terms._replace(weight=project(terms, scene.rows, scene.space.topical, direction))
-                for terms, direction in zip([*self._close_topics, wide], directions, strict=True)
-            ),
+            Terms(terms.target // TOPICS, terms.token, removal(terms, scene.rows, scene.space.topical, *arrays)),
         ]
 
 

@@ -8,7 +8,7 @@ from polyseme.senses.allwords.entries import Choice, Entries, role_of
 from polyseme.senses.allwords.multiwords import Multiword, Multiwords
 from polyseme.text.morphology import Morphology
 from polyseme.text.parser import Parse
-from polyseme.text.targets import CONTENT_TAGS, Target, head_of, spelling, target_at, written_words
+from polyseme.text.targets import Target, head_of, spelling, target_at, written_words
 
 _LONGEST_TITLE = 6
 
@@ -32,7 +32,7 @@ class Lookup:
             for at in range(first, end, 2):
                 if multiword := multiwords.get(at):
                     targets += [self._widened(parse, instance, multiword)] * (at == multiword.first)
-                elif parse.pos[at] in CONTENT_TAGS:
+                elif parse.is_content[at]:
                     targets.append(target_at(parse, instance, at, at + 1))
         return targets
 

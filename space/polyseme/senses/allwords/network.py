@@ -14,7 +14,7 @@ from polyseme.arrays import Floats, Ints, lengths
 from polyseme.lexicon.glosses import RINGS
 from polyseme.senses.allwords.inputs import PLACES, TOPICS, Inputs
 from polyseme.store.space import Table
-from polyseme.vectors.terms import Terms, pool, project
+from polyseme.vectors.terms import Terms, pool, project, removal
 
 GATES = TOPICS * RINGS
 
@@ -39,12 +39,11 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True)
 class Gradients:
-    """By the output, the hidden layer before its activation, each place's sum and length, and the topics."""
+    """By the output, the hidden layer before its activation, each place's unit vector, and the topics."""
 
     output: Floats
     hidden: Floats
     places: Floats
-    whole: Floats
     wide: Floats
     topics: Floats
 
@@ -98,22 +97,21 @@ class Pass:
         by_feature = by_hidden @ weights["hidden"][:wide_end].T
         if self._kept is not None:
             by_feature *= self._kept[:, :wide_end]
-        by_place = by_feature[:, :places_end].copy().reshape(self._places.shape)
-        whole = np.einsum("ij,ij->i", by_place, self._places)
-        by_place -= whole[:, None] * self._places
-        by_place /= self._lengths
+        by_place = by_feature[:, :places_end].reshape(self._places.shape)
         by_wide = by_feature[:, places_end:].reshape(-1, weights["passage"].shape[1])
         by_topic[:, _WIDE] += (by_wide @ weights["passage"].T).reshape(by_topic[:, _WIDE].shape)
-        return Gradients(by_output, by_hidden, by_place, whole, by_wide, by_topic)
+        return Gradients(by_output, by_hidden, by_place, by_wide, by_topic)
 
     def credit(self, gradients: Gradients) -> tuple[Floats, Floats]:
-        """How much each word and each cue of the inputs added, to first order."""
-        words = project(self.inputs.words, None, self._words, gradients.places)
-        # First order misses that a place with one word in it is emptied when that word goes.
-        place = self.inputs.words.target
-        alone = np.bincount(place)[place] == 1
-        words[alone] = gradients.whole[place[alone]]
+        """How much each word and each cue of the inputs added."""
+        words = removal(self.inputs.words, None, self._words, self._places, self._lengths, gradients.places)
         return words, project(self.inputs.cues, None, Table(self._weights["cues"], 1), gradients.hidden)
+
+    def by_sums(self, gradients: Gradients) -> Floats:
+        """The gradient by each place's sum, before it was scaled to length 1."""
+        along = np.einsum("ij,ij->i", gradients.places, self._places)[:, None]
+        by_sum: Floats = (gradients.places - along * self._places) / self._lengths
+        return by_sum
 
     def weight_gradients(self, gradients: Gradients) -> dict[str, Floats]:
         cues, wide = self.inputs.cues, self.inputs.topics[:, _WIDE]

@@ -1,0 +1,63 @@
+"""A build's work folder. Finished shards stay in it, so that a build that is killed picks up from them."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from polyseme.building import corpus, shards
+from polyseme.building.tasks import Tasks, running_tasks
+from polyseme.errors import InputError
+from polyseme.store.atomic import locked, writing_to
+
+
+@dataclass(frozen=True, kw_only=True)
+class Machinery:
+    """Where a build runs. A `work` folder that is given is kept, and the default one goes after success."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    work: Path | None = None
+
+
+@contextmanager
+def workshop(machinery: Machinery, default_work: Path) -> Iterator[Tasks]:
+    work = (machinery.work or default_work).absolute()
+    scratch = work / "polyseme-steps"
+    with locked(scratch):
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            with running_tasks(scratch, machinery.workers, machinery.scheduler) as tasks:
+                yield tasks
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+    if machinery.work is None:
+        shutil.rmtree(work)
+
+
+def make_shards(tasks: Tasks, files: Sequence[Path], pipeline: shards.Pipeline, parse: bool) -> list[Path]:
+    """A shard is named by its text and by what read it, so an old one is never mistaken for it."""
+    folder = tasks.scratch.with_name(f"{'parsed' if parse else 'tokenised'}-v1-{pipeline.load().fingerprint}")
+    bar = tasks.bar("Parsing" if parse else "Tokenising", sum(file.stat().st_size for file in files))
+    made: list[Path] = []
+    texts: list[Path] = []
+
+    def jobs() -> Iterator[tuple[Path, Path, shards.Pipeline, bool]]:
+        for text in corpus.shards(files, partial(tasks.bars.advance, bar)):
+            if text and not text.isspace():
+                made.append(folder / f"{hashlib.sha256(encoded := text.encode()).hexdigest()[:24]}.h5")
+                if not made[-1].exists():
+                    texts.append(tasks.file())
+                    with writing_to(texts[-1]):
+                        texts[-1].write_bytes(encoded)
+                    yield texts[-1], made[-1], pipeline, parse
+
+    for done, _ in enumerate(tasks.map(shards.make_shard, jobs())):
+        texts[done].unlink()
+    if not made:
+        raise InputError("small_corpus", "The corpus has 0 words. Give files of text.")
+    return made

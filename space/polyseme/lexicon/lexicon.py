@@ -1,0 +1,89 @@
+"""Everything that a served space says of words, by domain. Each part is loaded when first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.arrays import Floats, Ints
+from polyseme.errors import InputError
+from polyseme.lexicon.compositionality import Phrases
+from polyseme.lexicon.detector import GENERAL
+from polyseme.lexicon.discsubs import Discsubs
+from polyseme.lexicon.domains import Domains
+from polyseme.lexicon.hierarchy import Hierarchy
+from polyseme.lexicon.neighbours import Corpora
+from polyseme.lexicon.preferences import Preferences
+from polyseme.lexicon.relatedness import WordNetRelatedness
+from polyseme.lexicon.relations import Relations
+from polyseme.lexicon.statistics import Statistics
+from polyseme.store.space import Space
+from polyseme.text.morphology import Morphology
+from polyseme.vectors.context import Contexts
+
+_KEPT = 16
+
+
+class Lexicon:
+    def __init__(
+        self,
+        space: Space,
+        morphology: Morphology,
+        folder: Path,
+        home: Path,
+        cache: Path,
+        relatedness: Callable[[], WordNetRelatedness],
+    ) -> None:
+        self.space, self.morphology, self._load_relatedness = space, morphology, relatedness
+        self.domains = Domains(space, folder, home, cache)
+        self._statistics: Callable[[Relations], Statistics] = lru_cache(_KEPT)(
+            lambda file: Statistics(file, space, morphology)
+        )
+        self.preferences: Callable[[Statistics], Preferences] = lru_cache(_KEPT)(
+            lambda corpus: Preferences(corpus, self.general, self.hierarchy)
+        )
+
+    @cached_property
+    def general(self) -> Statistics:
+        return self._statistics(self.domains[GENERAL])
+
+    def corpora(self, domain: str | None) -> Corpora:
+        is_general = domain is None or domain.lower() == GENERAL
+        return Corpora(self.general, None if is_general else self._statistics(self.domains[str(domain)]))
+
+    def hierarchy(self) -> Hierarchy:
+        return self.relatedness.hierarchy
+
+    @cached_property
+    def relatedness(self) -> WordNetRelatedness:
+        if self.space.language != "en":
+            detail = f"This needs WordNet, which is English, and the space is for the language {self.space.language}."
+            raise InputError("language_mismatch", detail)
+        return self._load_relatedness()
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(
+            self.general,
+            self.preferences(self.general),
+            self.morphology,
+            self.relatedness if self.space.language == "en" else None,
+        )
+
+    def discsubs(self, contexts: Contexts) -> Floats:
+        return self._discsubs(contexts)
+
+    def classes(self, forms: Sequence[str]) -> Ints:
+        """Each form's Brown class, or -1."""
+        return np.fromiter(map(self._class_of.get, forms, repeat(-1)), np.int64)
+
+    @cached_property
+    def _discsubs(self) -> Discsubs:
+        return Discsubs(self.general, self.hierarchy())
+
+    @cached_property
+    def _class_of(self) -> dict[str, int]:
+        relations = self.general.relations
+        return dict(zip(relations.strings("forms"), relations.arrays["classes"].tolist(), strict=True))

@@ -1,0 +1,49 @@
+"""A word's neighbours in general text, or in a domain."""
+
+from dataclasses import dataclass
+
+from polyseme.lexicon.statistics import Contexts, Statistics
+
+_DEPTH = 4
+_EVEN_TRUST_AT = 30
+
+
+@dataclass(frozen=True)
+class Corpora:
+    """A domain's corpus is small, so its neighbours are smoothed with the general ones."""
+
+    general: Statistics
+    domain: Statistics | None = None
+
+    def letter(self, lemma: str) -> str | None:
+        return (self.domain.letter(lemma) if self.domain else None) or self.general.letter(lemma)
+
+    def knows(self, lemma: str, letter: str | None, contexts: Contexts) -> bool:
+        return any(corpus and corpus.count(lemma, letter, contexts) for corpus in (self.domain, self.general))
+
+    def best_contexts(self, lemma: str, letter: str | None) -> Contexts:
+        """Relations, unless the word or the domain has none."""
+        parsed = self.domain is None or self.domain.relations.is_parsed
+        return "relations" if parsed and self.knows(lemma, letter, "relations") else "proximity"
+
+    def trust(self, lemma: str, letter: str | None, contexts: Contexts) -> float:
+        """How far the domain's own counts of a word can be believed, from 0 to 1."""
+        count = self.domain.count(lemma, letter, contexts) if self.domain else 0
+        return count / (count + _EVEN_TRUST_AT)
+
+    def neighbours(self, lemma: str, letter: str | None, contexts: Contexts, count: int) -> dict[str, float]:
+        """In a domain: its own similarity, plus the general one as far as the neighbour is at home there."""
+        if not (self.domain and (trust := self.trust(lemma, letter, contexts))):
+            return self.general.neighbours(lemma, letter, contexts, count)
+        scores = {
+            word: trust * score / 2
+            for word, score in self.domain.neighbours(lemma, letter, contexts, count * _DEPTH).items()
+        }
+        for word, score in self.general.neighbours(lemma, letter, contexts, count * _DEPTH).items():
+            here, anywhere = (corpus.share(word, letter, contexts) for corpus in (self.domain, self.general))
+            scores[word] = scores.get(word, 0) + score * (1 - trust + trust * here / (here + anywhere) / 2)
+        return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:count])
+
+    def shared(self, lemma: str, other: str, letter: str | None, contexts: Contexts) -> list[str]:
+        own = self.domain.shared(lemma, other, letter, contexts) if self.domain else []
+        return own or self.general.shared(lemma, other, letter, contexts)

@@ -1,0 +1,129 @@
+"""A relations file: what a parsed corpus says of words, for general text or for one domain.
+
+A word is a lemma with a letter for its part of speech, such as "n bank" or "v eat up".
+Words are numbered from the commonest, with noun compounds after all the others.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyseme.arrays import Array, Ints
+from polyseme.store import hdf5
+from polyseme.store.atomic import locked, replacing
+
+FILE = "relations.h5"
+LEAST_FOR_A_WORD = 10
+
+WORD_LETTER_OF_TAG = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r", "PROPN": "p"}
+WORD_LETTERS = "".join(WORD_LETTER_OF_TAG.values())
+
+_PREPOSITIONS = "of in to for on with by at from as into about through between over against under after during without"
+RELATION_OF_LABEL = {
+    **dict.fromkeys(["nsubj", "agent"], "subject"),
+    **dict.fromkeys(["dobj", "nsubjpass"], "object"),
+    **dict.fromkeys(["compound", "nmod"], "noun_modifier"),
+    "amod": "adjective_modifier",
+    "advmod": "adverb_modifier",
+    "poss": "possessor",
+    **dict.fromkeys(["conj_and", "conj_or"], "conjunct"),
+    **{f"prep_{word}": f"prep_{word}" for word in _PREPOSITIONS.split()},
+}
+RELATIONS = tuple(dict.fromkeys(RELATION_OF_LABEL.values()))
+
+KINDS = ("compound", "verb_object", "phrasal_verb")
+CONTEXT_MEASURES = ("first", "second", "additive", "multiplicative", "refined", "topical_first", "topical_second")
+MEASURE_STEP = 0.025
+
+_REMEDY = "Build it again with `polyseme build`, or reinstall Polyseme if it is a bundled one."
+_WORD_BITS, _RELATION_BITS = 24, 8
+
+
+def pack(first: Any, relation: Any, second: Any) -> Any:
+    """Two words and what joins them, as one number. Keys sort by their first word."""
+    return ((np.int64(first) << _RELATION_BITS | relation) << _WORD_BITS) | second
+
+
+def unpack(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    joined, second = np.divmod(keys, 1 << _WORD_BITS)
+    first, relation = np.divmod(joined, 1 << _RELATION_BITS)
+    return first, relation, second
+
+
+def nominal(number_of: Mapping[str, int], form: str) -> int:
+    """The word that a form is as a compound's first part: a noun if it can be, or else an adjective, or -1."""
+    return number_of.get(f"n {form}", number_of.get(f"a {form}", -1))
+
+
+@dataclass(frozen=True)
+class Triples:
+    """`keys` pack head, relation and dependent. `margins` are by word, relation, and head or dependent."""
+
+    words: list[str]
+    word_counts: Ints
+    simple_words: int
+    keys: Ints
+    counts: Ints
+    margins: Ints
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "words": hdf5.packed(self.words),
+            "word_counts": self.word_counts,
+            "simple_words": np.array([self.simple_words]),
+            # Differences are small, and compress well.
+            "triple_steps": np.diff(self.keys, prepend=0),
+            "triple_counts": self.counts,
+            "margins": self.margins,
+        }
+
+
+def write_relations(path: Path, header: Mapping[str, Any], arrays: Mapping[str, Array], compress: bool) -> None:
+    with locked(path), replacing(path) as draft:
+        hdf5.write(draft, "relations", header, arrays, compress=compress)
+
+
+class Relations:
+    """A file that was built with no parse has no words or triples."""
+
+    def __init__(self, path: Path, cache: Path) -> None:
+        stored = hdf5.read(path, "relations", remedy=_REMEDY, cache=cache)
+        self.path, self.cache = path, cache
+        self.header, self.fingerprint, self.arrays = stored.header, stored.fingerprint, stored.arrays
+        self.is_parsed = "words" in self.arrays
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.strings("words") if self.is_parsed else []
+
+    @cached_property
+    def number_of(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def letters(self) -> Array:
+        return np.array([word[0] for word in self.words], "U1")
+
+    def count(self, word: str) -> int:
+        return int(self.arrays["word_counts"][self.number_of[word]]) if word in self.number_of else 0
+
+    def triples(self) -> Triples:
+        with hdf5.readable(self.path, _REMEDY):
+            arrays = self.arrays
+            return Triples(
+                self.words,
+                arrays["word_counts"],
+                int(arrays["simple_words"][0]),
+                np.cumsum(arrays["triple_steps"]),
+                arrays["triple_counts"],
+                arrays["margins"],
+            )
+
+    def strings(self, name: str) -> list[str]:
+        with hdf5.readable(self.path, _REMEDY):
+            strings: list[str] = hdf5.unpacked(self.arrays[name])
+            return strings

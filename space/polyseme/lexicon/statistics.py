@@ -1,0 +1,103 @@
+"""What one corpus, the general one or a domain's, says of words. Each part is loaded when first needed."""
+
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+
+from polyseme.arrays import Ints
+from polyseme.errors import InputError
+from polyseme.lexicon.proximity import Proximity
+from polyseme.lexicon.relations import RELATIONS, WORD_LETTERS, Relations
+from polyseme.lexicon.thesaurus import Thesaurus, index_triples
+from polyseme.store import hdf5
+from polyseme.store.space import Space
+from polyseme.text.morphology import Morphology
+
+Contexts = Literal["relations", "proximity"]
+
+_SHARED_SHOWN = 5
+
+
+class Statistics:
+    """The general corpus's forms and window contexts are the space's; a domain's file holds its own."""
+
+    def __init__(self, relations: Relations, space: Space, morphology: Morphology) -> None:
+        self.relations, self._space, self._morphology = relations, space, morphology
+        self._is_domain = "ppmi" in relations.arrays
+        self._candidates = lru_cache(None)(self._rows_with_letter)
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        relations = self.relations
+        if not relations.is_parsed:
+            detail = f"{relations.path} was built with --no-parse, so it has no relations. Build it with a parser."
+            raise InputError("no_relations", detail)
+        path = relations.cache / f"thesaurus-v1-{relations.fingerprint}.h5"
+        return Thesaurus(hdf5.derived(path, lambda: index_triples(relations.triples())))
+
+    @cached_property
+    def proximity(self) -> Proximity:
+        if self._is_domain:
+            return Proximity(*map(self.relations.strings, ("forms", "columns")), self.relations.arrays["ppmi"])  # type: ignore[call-arg,arg-type]
+        return Proximity(self._space.forms, self._space.columns, self._space.ppmi.codes)
+
+    def letter(self, lemma: str) -> str | None:
+        """A lemma's commonest part of speech."""
+        count, letter = max((self.relations.count(f"{letter} {lemma}"), letter) for letter in WORD_LETTERS)
+        return letter if count else None
+
+    def count(self, lemma: str, letter: str | None, contexts: Contexts) -> int:
+        if contexts == "relations":
+            return self.relations.count(f"{letter} {lemma}")
+        row = self.proximity.row_of.get(lemma)
+        return 0 if row is None else int(self._form_counts[row])
+
+    def share(self, lemma: str, letter: str | None, contexts: Contexts) -> float:
+        words: int = self.relations.header["words"]
+        return self.count(lemma, letter, contexts) / words
+
+    def neighbours(self, lemma: str, letter: str | None, contexts: Contexts, count: int) -> dict[str, float]:
+        """Nearest first. A word that the corpus lacks has none."""
+        if not self.count(lemma, letter, contexts):
+            return {}
+        if contexts == "relations":
+            numbers, scores = self.thesaurus.neighbours(self.relations.number_of[f"{letter} {lemma}"], count)
+            lemmas = [self.relations.words[number][2:] for number in numbers.tolist()]
+        else:
+            numbers, scores = self.proximity.neighbours(self.proximity.row_of[lemma], self._candidates(letter), count)
+            lemmas = [self.proximity.forms[number] for number in numbers.tolist()]
+        return dict(zip(lemmas, scores.tolist(), strict=True))
+
+    def shared(self, lemma: str, other: str, letter: str | None, contexts: Contexts) -> list[str]:
+        """The contexts that most make two words alike, such as "object of wear"."""
+        if not (self.count(lemma, letter, contexts) and self.count(other, letter, contexts)):
+            return []
+        if contexts == "proximity":
+            return self.proximity.shared(self.proximity.row_of[lemma], self.proximity.row_of[other], _SHARED_SHOWN)
+        words, number_of = self.relations.words, self.relations.number_of
+        features = self.thesaurus.shared(number_of[f"{letter} {lemma}"], number_of[f"{letter} {other}"], _SHARED_SHOWN)
+        return [f"{RELATIONS[side // 2]}{' of' * (side % 2)} {words[word][2:]}" for side, word in features]
+
+    @cached_property
+    def _form_counts(self) -> Ints:
+        return self.relations.arrays["form_counts"] if self._is_domain else self._space.counts
+
+    @cached_property
+    def _row_letters(self) -> np.ndarray[tuple[int], np.dtype[np.str_]]:
+        """Each row's commonest part of speech; "?" if it is not known, and "" if the form is no lemma."""
+        known = {word[2:]: word[0] for word in reversed(self.relations.words)}
+        morphology, added = self._morphology, self.relations.header["rows"]
+
+        def letter(row: int, form: str) -> str:
+            if form in morphology.stop_words or not form[0].isalpha():
+                return ""
+            if known and row < added:
+                return known.get(form, "") if morphology.base(form) == form else ""
+            return "?" * (morphology.base(form) == form)
+
+        return np.array([letter(row, form) for row, form in enumerate(self.proximity.forms)], "U1")
+
+    def _rows_with_letter(self, letter: str | None) -> Ints:
+        letters = self._row_letters
+        return np.flatnonzero((letters == letter) | (letters == "?") if letter else letters != "")

@@ -1,0 +1,116 @@
+"""The rows of an answer with the senses of an inventory: WordNet, or a user's dictionary."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Protocol
+
+import numpy as np
+
+from polyseme.arrays import Floats, Ints, best_within, bounds_of, rounded
+from polyseme.batches import Batch
+from polyseme.instances import Instance
+from polyseme.lexicon.wordnet import WordNet
+from polyseme.requests import DisambiguateRequest
+from polyseme.results import Disambiguation, WordNetSense
+from polyseme.senses.allwords.entries import Choice
+from polyseme.senses.allwords.lookup import Lookup
+from polyseme.senses.calibration import log_odds_direction
+from polyseme.senses.tagging import context_fallbacks, unanswered
+from polyseme.text.parser import Parse
+from polyseme.text.targets import Target
+from polyseme.vectors.context import Contexts
+from polyseme.vectors.reasons import reasons
+from polyseme.vectors.terms import Terms, joined
+
+_CACHED_SENSES = 50_000
+
+
+class Verdict(Protocol):
+    """An opinion on each candidate sense of some targets."""
+
+    @property
+    def senses(self) -> Ints: ...
+
+    @property
+    def target(self) -> Ints: ...
+
+    def probabilities(self) -> Floats: ...
+
+    def credit(self, by_score: Floats) -> list[Terms]: ...
+
+
+Judge = Callable[[Contexts, Sequence[Choice]], Verdict]
+
+
+Chooser = Callable[[Parse, Target, Instance], tuple[Target, Choice]]
+"""Gives the senses that a target could have, heeding what its instance says of it."""
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """`described` gives a sense's label, and then the fields of `kind` that follow its probability."""
+
+    choose: Chooser
+    described: Callable[[int], tuple[Any, ...]]
+    kind: Callable[..., Any]
+    reading: Callable[[int], tuple[str, str]] | None = None
+    """A sense's lemma and tag, where a word can have senses of several readings."""
+
+    def tag(self, batch: Batch, judge: Judge, request: DisambiguateRequest) -> list[Disambiguation]:
+        scene, rows = batch.contexts.scene, unanswered(batch, "no_senses")
+        targets, choices = [], []
+        for target, row in zip(batch.contexts.targets, rows, strict=True):
+            given = batch.instances[target.instance]
+            wider, choice = self.choose(scene.parse, target, given)
+            targets.append(wider)
+            choices.append(choice)
+            row.lemma, row.pos = wider.lemma, wider.pos
+        contexts = Contexts(scene, targets)
+        for row, choice, fallback in zip(rows, choices, context_fallbacks(contexts), strict=True):
+            row.fallback = choice.fallback or fallback
+            if len(choice.senses) == 1:
+                label, *about = self.described(choice.senses.item())
+                row.sense, row.senses = label, [self.kind(label, 1.0, *about)]
+        if contested := [at for at, choice in enumerate(choices) if len(choice.senses) > 1]:
+            contexts = contexts.subset(contested)
+            verdict = judge(contexts, [choices[at] for at in contested])
+            probabilities = verdict.probabilities()
+            clues = reasons(contexts, joined(verdict.credit(log_odds_direction(probabilities, verdict.target))))
+            for at, senses, found in zip(
+                contested, self._ranked(verdict, probabilities, request.top), clues, strict=True
+            ):
+                row = rows[at]
+                row.senses, row.clues = senses, found
+                row.sense = senses[0].label if senses[0].probability >= request.min_probability else None
+            self._show_readings(
+                [rows[at] for at in contested], [choices[at] for at in contested], verdict, probabilities
+            )
+        return rows
+
+    def _show_readings(
+        self, rows: list[Disambiguation], choices: list[Choice], verdict: Verdict, probabilities: Floats
+    ) -> None:
+        """Where a sense of another reading than the parser's has won, show that reading's lemma and tag."""
+        best = np.unique(best_within(probabilities, verdict.target))
+        for at in np.flatnonzero(np.concatenate([choice.readings for choice in choices])[best]).tolist():
+            assert self.reading
+            rows[at].lemma, rows[at].pos = self.reading(verdict.senses[best[at]])
+
+    def _ranked(self, verdict: Verdict, probabilities: Floats, top: int) -> list[list[Any]]:
+        target = verdict.target
+        order = np.lexsort((-probabilities, target))[np.arange(len(target)) - target.searchsorted(target) < top]
+        described = map(self.described, verdict.senses[order].tolist())
+        shown = zip(described, rounded(probabilities[order]), strict=True)
+        senses = [self.kind(about[0], probability, *about[1:]) for about, probability in shown]
+        return [senses[start:end] for start, end in pairwise(bounds_of(np.bincount(target[order])).tolist())]
+
+
+def wordnet_inventory(wordnet: WordNet, lookup: Lookup) -> Inventory:
+    @lru_cache(_CACHED_SENSES)
+    def described(sense: int) -> tuple[Any, ...]:
+        synset = wordnet.synsets[sense]
+        return wordnet.names[synset], wordnet.definitions[synset], wordnet.keys[sense], tuple(wordnet.synonyms(synset))
+
+    return Inventory(lookup.choice, described, WordNetSense, wordnet.reading)
