@@ -6,12 +6,14 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 POLYSEME = [sys.executable, "-m", "polyseme_app"]
 
 
 def environment(**settings):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("POLYSEME_") or k == "POLYSEME_CACHE"}
+    inherited["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{inherited['PATH']}"
     return inherited | {f"POLYSEME_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -5,6 +5,7 @@ A `json` block shows part of what the example before it prints, and a `text` blo
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +18,7 @@ from servers import environment
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These install things, never return, or need data that the project does not hold.
-NOT_RUN = re.compile(r"^(make|pip|docker|polyseme serve|dask) |\$(CORPUS|EVAL)\b")
+NOT_RUN = re.compile(r"^(make|pip|docker|dask|source) |polyseme serve|--scheduler|\$(CORPUS|EVAL)\b")
 
 
 def holds(actual, shown):
@@ -34,7 +35,7 @@ def test_examples(page, server, tmp_path):
     (tmp_path / "corpus" / "corpus.txt").write_text("\n".join((MONEY + SHORE) * 12))
     (tmp_path / "banks.jsonl").write_text("\n".join(map(json.dumps, BANKS)))
     variables = environment(home=tmp_path / "home")
-    variables["PATH"] = f"{Path(sys.executable).parent}:{variables['PATH']}"
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     printed = ""
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE):
         code = re.sub(r"(http://)?localhost:8000", server.url, code)

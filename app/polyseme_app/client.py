@@ -1,29 +1,51 @@
 """Polyseme over HTTP, with the library's methods, results and errors."""
 
+import asyncio
 import os
-from functools import cache
-from typing import Any, Self
-from urllib.parse import quote
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import httpx
-import orjson
-from pydantic import TypeAdapter
 
 from polyseme.api import Api
-from polyseme.errors import InputError, PolysemeError, Problem, UnavailableError, error_from
-from polyseme.operations import OPERATIONS
-from polyseme_app.endpoints import ENDPOINTS
+from polyseme.errors import InputError, UnavailableError
+from polyseme_app.conversation import Conversation
 
-_adapter = cache(TypeAdapter)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_LOCAL = "http://127.0.0.1:8000"
+
+
+def _connection(url: str, api_key: str | None, timeout: float) -> dict[str, Any]:
+    key = api_key or os.environ.get("POLYSEME_API_KEY")
+    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    try:
+        address = httpx.URL(url if "://" in url else f"http://{url}")
+    except httpx.InvalidURL as error:
+        raise InputError("invalid_option", f"{url} is not an address: {error}.") from None
+    return {"base_url": address, "headers": headers, "timeout": httpx.Timeout(timeout, connect=5, pool=None)}
+
+
+@contextmanager
+def _reaching(url: httpx.URL) -> Iterator[None]:
+    try:
+        yield
+    except httpx.TransportError as error:
+        detail = f"No answer from {url} ({error or type(error).__name__}). Is `polyseme serve` running there?"
+        raise UnavailableError("no_service", detail) from error
 
 
 class Client(Api):
-    """`api_key` defaults to POLYSEME_API_KEY, and `timeout` is in seconds."""
+    """`api_key` defaults to POLYSEME_API_KEY. `timeout` is in seconds, and `retries` are of a 503."""
 
-    def __init__(self, url: str = "http://127.0.0.1:8000", *, api_key: str | None = None, timeout: float = 600) -> None:
-        key = api_key or os.environ.get("POLYSEME_API_KEY")
-        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(timeout, connect=5))
+    def __init__(
+        self, url: str = _LOCAL, *, api_key: str | None = None, timeout: float = 600, retries: int = 5
+    ) -> None:
+        self._http = httpx.Client(**_connection(url, api_key, timeout))
+        self._conversation = Conversation(self._http, retries)
 
     def close(self) -> None:
         self._http.close()
@@ -35,31 +57,71 @@ class Client(Api):
         self.close()
 
     def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
-        endpoint = ENDPOINTS[operation]
-        if body and operation == "token_vector":
-            body = body | {"format": "base64"}
-        # Dots too, or httpx would resolve a name like "..".
-        path = endpoint.address(quote(name or "", safe="").replace(".", "%2E"))
-        query = None
-        if endpoint.method == "GET":
-            query, body = {field: value for field, value in (body or {}).items() if value is not None}, None
-        try:
-            content = None if body is None else orjson.dumps(body, option=orjson.OPT_SERIALIZE_NUMPY)
-        except TypeError as error:
-            raise InputError("invalid_field", f"The request cannot be written as JSON: {error}.") from None
-        try:
-            response = self._http.request(endpoint.method, path, content=content, params=query)
-        except httpx.TransportError as error:
-            detail = f"No answer from {self._http.base_url} ({error}). Is `polyseme serve` running there?"
-            raise UnavailableError("no_service", detail) from error
-        if not response.is_success:
-            raise _error(response)
-        result = OPERATIONS[operation].result
-        return _adapter(result).validate_json(response.content) if result else None
+        steps, reply = self._conversation.call(operation, body, name), None
+        with _reaching(self._http.base_url):
+            try:
+                while True:
+                    step = steps.send(reply)
+                    reply = self._http.send(step) if isinstance(step, httpx.Request) else time.sleep(step)  # type: ignore[func-returns-value]
+            except StopIteration as done:
+                return done.value
 
 
-def _error(response: httpx.Response) -> PolysemeError:
-    if response.headers.get("content-type") == "application/problem+json":
-        return error_from(_adapter(Problem).validate_json(response.content))
-    detail = f"{response.url} answered {response.status_code}, and not as Polyseme does."
-    return error_from(Problem("about:blank", response.reason_phrase, response.status_code, "unexpected_answer", detail))
+def _awaited(
+    method: Callable[Concatenate[Api, Arguments], Result],
+) -> Callable[Concatenate["AsyncClient", Arguments], Awaitable[Result]]:
+    """A method of Api returns what `_call` does, which here is a coroutine. Only its type changes."""
+    return cast(Any, method)  # type: ignore[no-any-return]
+
+
+class AsyncClient:
+    """As `Client`, with methods to await."""
+
+    def __init__(
+        self, url: str = _LOCAL, *, api_key: str | None = None, timeout: float = 600, retries: int = 5
+    ) -> None:
+        self._http = httpx.AsyncClient(**_connection(url, api_key, timeout))
+        self._conversation = Conversation(self._http, retries)
+
+    token_vector = _awaited(Api.token_vector)
+    cluster = _awaited(Api.cluster)
+    disambiguate = _awaited(Api.disambiguate)
+    train = _awaited(Api.train)
+    add_instances = _awaited(Api.add_instances)
+    instances = _awaited(Api.instances)
+    model = _awaited(Api.model)
+    models = _awaited(Api.models)
+    delete_model = _awaited(Api.delete_model)
+    similarity = _awaited(Api.similarity)
+    substitutes = _awaited(Api.substitutes)
+    find = _awaited(Api.find)
+    read_file = _awaited(Api.read_file)
+    thesaurus = _awaited(Api.thesaurus)
+    senses = _awaited(Api.senses)
+    domain = _awaited(Api.domain)
+    preferences = _awaited(Api.preferences)
+    compositionality = _awaited(Api.compositionality)
+    put_dictionary = _awaited(Api.put_dictionary)
+    dictionary = _awaited(Api.dictionary)
+    dictionaries = _awaited(Api.dictionaries)
+    delete_dictionary = _awaited(Api.delete_dictionary)
+    info = _awaited(Api.info)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
+        steps, reply = self._conversation.call(operation, body, name), None
+        with _reaching(self._http.base_url):
+            try:
+                while True:
+                    step = steps.send(reply)
+                    reply = await (self._http.send(step) if isinstance(step, httpx.Request) else asyncio.sleep(step))
+            except StopIteration as done:
+                return done.value

@@ -36,6 +36,7 @@ _LABELLED = [
     {"id": "4", "text": "We fished from the muddy bank of the stream.", "label": "shore"},
 ]
 _CORRECTION = {"id": "5", "text": "The bank froze his account.", "word": "bank", "label": "money"}
+_RIVER = {"text": "We sat on the bank of the river.", "word": "bank"}
 _MICE = [
     {"lemma": "mouse", "label": "animal", "definition": "a small rodent with a long tail"},
     {"lemma": "mouse", "label": "device", "definition": "a device that moves the cursor on a computer screen"},
@@ -53,6 +54,12 @@ ENDPOINTS = {
     "models": Endpoint("GET", "/models"),
     "model": Endpoint("GET", "/models/{name}"),
     "delete_model": Endpoint("DELETE", "/models/{name}", writes=True),
+    "similarity": Endpoint(
+        "POST", "/similarity", {"pairs": [{"a": "cat", "b": "dog"}, {"a": _CORRECTION, "b": _RIVER}]}
+    ),
+    "substitutes": Endpoint("POST", "/substitutes", {"text": "She is a bright student.", "word": "bright"}),
+    "find": Endpoint("POST", "/find", {"text": "The mice ran from a mouse.", "words": ["mouse"]}),
+    "read_file": Endpoint("POST", "/read-file", {"name": "one.csv", "content": "dGV4dApBIGJhbmsuCg=="}),
     "thesaurus": Endpoint("GET", "/thesaurus/{lemma}", {"lemma": "tie", "pos": "NOUN", "k": 5}),
     "senses": Endpoint("GET", "/senses/{lemma}", {"lemma": "tie", "pos": "NOUN", "domain": "sport"}),
     "domain": Endpoint("POST", "/domain", {"text": "The striker scored twice in the cup final."}),

@@ -1,8 +1,10 @@
 """The methods that the library and the HTTP client share. Options are the fields of the HTTP request."""
 
+import base64
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, cast
 
 from pydantic import BaseModel
@@ -10,7 +12,7 @@ from pydantic import BaseModel
 from polyseme import results
 from polyseme.instances import Instance
 
-OneInstance = str | Mapping[str, Any] | Instance | results.LabelledInstance
+OneInstance = str | Mapping[str, Any] | Instance | results.LabelledInstance | results.FileRecord
 Instances = OneInstance | Iterable[OneInstance]
 
 
@@ -49,7 +51,28 @@ class Api(ABC):
 
     def delete_model(self, name: str, /) -> None:
         """Delete a model and its instances."""
-        self._call("delete_model", None, name)
+        return cast(None, self._call("delete_model", None, name))
+
+    def similarity(self, pairs: Iterable[Any], /, **options: Any) -> results.Answer[results.Similarity]:
+        """How alike the two sides of each pair are: words, phrases, or uses of a word."""
+        named = (
+            dict(zip("ab", pair, strict=False)) if isinstance(pair, tuple | list) and len(pair) == 2 else pair
+            for pair in pairs
+        )
+        return cast(results.Answer[results.Similarity], self._call("similarity", {"pairs": list(named), **options}))
+
+    def substitutes(self, instances: Instances, /, **options: Any) -> results.Answer[results.Substitutes]:
+        """What could replace each target in its sentence."""
+        return cast(results.Answer[results.Substitutes], self._call("substitutes", _body(instances, options)))
+
+    def find(self, instances: Instances, /, **options: Any) -> results.Answer[results.Row]:
+        """Each target's place, lemma and part of speech, and nothing more."""
+        return cast(results.Answer[results.Row], self._call("find", _body(instances, options)))
+
+    def read_file(self, path: str | Path, /, **options: Any) -> results.FileRecords:
+        """The instances of a text, CSV, TSV, JSON Lines or XML file."""
+        body = {"name": Path(path).name, "content": base64.b64encode(Path(path).read_bytes()).decode(), **options}
+        return cast(results.FileRecords, self._call("read_file", body))
 
     def thesaurus(self, lemma: str, /, **options: Any) -> results.Thesaurus:
         """A word's nearest neighbours, with the contexts that they share."""
@@ -86,7 +109,7 @@ class Api(ABC):
 
     def delete_dictionary(self, name: str, /) -> None:
         """Delete a dictionary."""
-        self._call("delete_dictionary", None, name)
+        return cast(None, self._call("delete_dictionary", None, name))
 
     def info(self) -> results.Info:
         """Versions, the space, the names of its dimensions, and the limits."""
@@ -99,11 +122,17 @@ class Api(ABC):
 def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
     if isinstance(instances, str):
         return {"text": instances, **options}
-    many = [instances] if isinstance(instances, Mapping | Instance | results.LabelledInstance) else instances
+    many = (
+        [instances]
+        if isinstance(instances, Mapping | Instance | results.LabelledInstance | results.FileRecord)
+        else instances
+    )
     return {"instances": list(map(_fields, many)), **options}
 
 
 def _fields(instance: Any) -> Any:
+    if isinstance(instance, results.FileRecord):
+        return instance.instance
     if isinstance(instance, BaseModel):
         return instance.model_dump(exclude_none=True)
     return asdict(instance) if isinstance(instance, results.LabelledInstance) else instance

@@ -1,31 +1,46 @@
 """The engine, with a method for each operation."""
 
 import copy
-from dataclasses import replace
+import io
+from dataclasses import fields, replace
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
 from polyseme import requests, results
+from polyseme.arrays import Floats
+from polyseme.batches import Batch, Reader
 from polyseme.disambiguation import Disambiguator
 from polyseme.errors import InputError, quoted
+from polyseme.files.reading import read_records
 from polyseme.lexicon import lookups
 from polyseme.limits import UNLIMITED
 from polyseme.operations import OPERATIONS
 from polyseme.resources import Resources
+from polyseme.senses import compact
 from polyseme.senses.recipes import FEATURE_SETS
+from polyseme.senses.similarity import similarities
+from polyseme.senses.substitutes import Substituter
 from polyseme.store import hdf5
 from polyseme.store.named_files import NamedFiles
 from polyseme.vectors.answers import token_vector_rows
 from polyseme.vectors.reasons import reasons
+
+# About how many candidates are scored for a target.
+_VALUES_FOR_SUBSTITUTES = 1_000
 
 
 class Engine:
     """Serves one thread at a time."""
 
     def __init__(self, resources: Resources) -> None:
-        self.resources, self._reader, self._lexicon = resources, resources.reader, resources.lexicon
+        self.resources, self._lexicon = resources, resources.lexicon
         self._models, self._dictionaries = resources.models, resources.dictionaries
         self._disambiguate = Disambiguator(resources)
+
+    @property
+    def _reader(self) -> Reader:
+        return self.resources.reader
 
     def call(self, operation: str, body: Any = None, name: str | None = None) -> Any:
         """Check a request and answer it. `name` is that of the model or word that it is about."""
@@ -48,8 +63,52 @@ class Engine:
 
     def token_vector(self, request: requests.TokenVectorRequest) -> results.Answer[results.TokenVector]:
         reading = self._reader.reading(request)
-        batches = reading.batches(values_per_target=len(self._reader.space.columns))
-        return results.Answer([row for batch in batches for row in token_vector_rows(batch, request)], reading.errors)
+        is_compact = request.representation == "compact"
+        batches = reading.batches(values_per_target=compact.WIDTH if is_compact else len(self._reader.space.columns))
+        rows = [
+            row
+            for batch in batches
+            for row in token_vector_rows(batch, request, self._compact(batch) if is_compact else None)
+        ]
+        return results.Answer(rows, reading.errors)
+
+    def _compact(self, batch: Batch) -> Floats:
+        return compact.compact_vectors(batch.contexts, self.resources.describe.sense_blocks(batch))
+
+    def similarity(self, request: requests.SimilarityRequest) -> results.Answer[results.Similarity]:
+        topics = self.resources.bundled_reader if self.resources.describe.all_words else self._reader
+        return similarities(self._reader, topics, self.resources.describe, request)
+
+    def substitutes(self, request: requests.SubstitutesRequest) -> results.Answer[results.Substitutes]:
+        reading, describe = self._reader.reading(request), self.resources.describe
+        batches = reading.batches(values_per_target=_VALUES_FOR_SUBSTITUTES)
+        rows = [
+            row for batch in batches for row in self._substituter.rows(batch, describe.sense_blocks(batch), request.top)
+        ]
+        return results.Answer(rows, reading.errors)
+
+    @cached_property
+    def _substituter(self) -> Substituter:
+        return Substituter(self._lexicon)
+
+    def find(self, request: requests.InstancesRequest) -> results.Answer[results.Row]:
+        reading = self._reader.reading(request)
+        batches = reading.batches(values_per_target=len(fields(results.Row)))
+        return results.Answer(
+            [row for batch in batches for row in map(results.Row, *batch.row_fields())], reading.errors
+        )
+
+    def read_file(self, request: requests.ReadFileRequest) -> results.FileRecords:
+        columns = {"text": request.text_column} if request.text_column else {}
+        answer, values = results.FileRecords([]), 0
+        for record in read_records(
+            io.BytesIO(request.content), request.name, encoding=request.encoding, columns=columns
+        ):
+            # An instance is some ten values to hold, and may repeat a long text.
+            values += 10 + len(record.cells) + len(str(record.instance.get("text"))) // 8
+            self._reader.limits.check("max_answer_values", values)
+            answer.records.append(results.FileRecord(*record))
+        return answer
 
     def cluster(self, request: requests.ClusterRequest) -> results.Clustering:
         # scikit-learn takes half a second to import, which other calls should not wait for.

@@ -40,6 +40,7 @@ class InstanceFields(BaseModel):
     id: Identifier | None = Field(None, description="Echoed in the answer.")
     lemma: Name | None = Field(None, description="Overrides the parser.")
     pos: Tag | None = Field(None, description="Overrides the parser.")
+    candidates: list[Name] | None = Field(None, max_length=1_000, description="For /substitutes: the words to rank.")
     label: Label | None = Field(None, description="The sense, for training and scoring.")
     labels: list[Label] | None = Field(None, description="Several senses, any of which is right.")
 

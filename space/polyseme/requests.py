@@ -3,7 +3,16 @@
 from collections import Counter
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SkipValidation, ValidationError, model_validator
+from pydantic import (
+    Base64Bytes,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SkipValidation,
+    ValidationError,
+    model_validator,
+)
 
 from polyseme.errors import InputError, quoted
 from polyseme.instances import Instance, InstanceFields, Label, Name, Tag, Text, upper
@@ -76,7 +85,9 @@ class InstancesRequest(InstanceFields):
 class TokenVectorRequest(InstancesRequest):
     clues: ClueOptions = ClueOptions()
     composition: Composition = "multiply"
-    representation: Literal["token", "type"] = Field("token", description="`type` ignores the context.")
+    representation: Literal["token", "type", "compact"] = Field(
+        "token", description="`type` ignores the context. `compact` is 256 dense numbers, for cosines."
+    )
     format: Literal["dense", "sparse", "base64"] = Field("dense", description="`base64`: little-endian float32.")
     normalize: bool = Field(False, strict=True, description="Scale each vector to length 1.")
     dimensions: int = Field(10, ge=0, le=1000, strict=True, description="How many of the strongest to name.")
@@ -93,6 +104,10 @@ class DisambiguateRequest(InstancesRequest):
     domain: Name | None = Field(None, description="A domain's name, or `auto` to detect it for each text.")
     top: Count = Field(5, description="How many senses to list.")
     min_probability: float = Field(0, ge=0, le=1, strict=True, description="Under this, `sense` is null.")
+
+
+class SubstitutesRequest(InstancesRequest):
+    top: Count | None = Field(None, description="How many to list. By default 10, or all of an instance's candidates.")
 
 
 class LabelledRequest(InstancesRequest):
@@ -133,6 +148,25 @@ class SensesRequest(Options):
     domain: Name | None = None
     dictionary: Name = "wordnet"
     measure: Measure = DEFAULT_MEASURE
+
+
+class Pair(BaseModel):
+    """Each side is a word or a phrase, as a string, or an instance. Other fields are ignored."""
+
+    a: SkipValidation[Instance | str]
+    b: SkipValidation[Instance | str]
+
+
+class SimilarityRequest(Options):
+    pairs: list[Pair]
+    on_error: Literal["raise", "skip"] = Field("raise", description="`skip` lists bad pairs under `errors`.")
+
+
+class ReadFileRequest(Options):
+    name: Name = Field(description="The file's name, whose suffix tells its format.")
+    content: Base64Bytes
+    text_column: Name | None = Field(None, description="The heading of the sentences, if not text or sentence.")
+    encoding: Name | None = Field(None, description="Of a file that is not in Unicode.")
 
 
 class DomainRequest(Options):

@@ -1,7 +1,11 @@
 """What an engine works with. Each is loaded when it is first needed, and then kept."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from polyseme.batches import Reader
 from polyseme.lexicon.dictionaries import Dictionaries
@@ -19,6 +23,7 @@ from polyseme.senses.shelf import Shelf
 from polyseme.senses.user_models import UserModels
 from polyseme.store.folders import BUNDLED, cache_folder, home_folder
 from polyseme.store.space import Space
+from polyseme.text.adopted import adopting
 from polyseme.text.parser import Parser
 
 Location = str | Path | None
@@ -47,6 +52,17 @@ class Resources:
             own.parser if own.parser.is_default else Parser(None, self.cache),
             own.limits,
         )
+
+    @contextmanager
+    def adopting(self, doc: Any, has_own_states: bool) -> Iterator[None]:
+        """For a while, read every text as a spaCy document has it parsed."""
+        own, bundled = self.reader, self.bundled_reader
+        parser = adopting(bundled.parser, doc, has_own_states)
+        self.reader, self.bundled_reader = replace(own, parser=parser), replace(bundled, parser=parser)
+        try:
+            yield
+        finally:
+            self.reader, self.bundled_reader = own, bundled
 
     @cached_property
     def wordnet(self) -> WordNet:

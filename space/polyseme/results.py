@@ -100,7 +100,45 @@ class Disambiguation(Row):
     fallback: Fallback | None
 
 
-Result = TypeVar("Result", bound=Row)
+@dataclass
+class Substitute:
+    """`score` is the word's share among all the candidates."""
+
+    word: str
+    score: float
+
+
+@dataclass
+class Substitutes(Row):
+    substitutes: list[Substitute]
+    fallback: Fallback | None
+
+
+@dataclass
+class Similarity:
+    """`instance` is the pair's position, `score` a cosine, and `same_sense` a probability for uses of one word."""
+
+    instance: int
+    score: float | None
+    same_sense: float | None
+    fallback: Fallback | None
+
+
+@dataclass
+class FileRecord:
+    instance: dict[str, Any]
+    line: int
+    cells: dict[str, Any]
+
+
+@dataclass
+class FileRecords:
+    """Each instance of a file, with the line that it begins on and all of its columns."""
+
+    records: list[FileRecord]
+
+
+Result = TypeVar("Result")
 
 
 @dataclass

@@ -5,29 +5,51 @@ import sys
 import typer
 
 from polyseme.errors import PolysemeError
-from polyseme_app.cli import build, evaluate, idioms, service
+from polyseme_app.cli import build, evaluate, learning, lookups, service, streaming
+from polyseme_app.cli.options import with_groups
+from polyseme_app.cli.output import printable
 
 app = typer.Typer(
     help="What a word means in its sentence.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 for command in (
+    streaming.disambiguate,
+    learning.cluster,
+    learning.train,
+    learning.models,
+    streaming.vector,
+    streaming.substitutes,
+    lookups.similarity,
+    lookups.thesaurus,
+    lookups.senses,
+    lookups.domain,
+    lookups.preferences,
+    lookups.compositionality,
+    lookups.idioms,
     service.serve,
     build.build,
     build.build_wordnet,
-    idioms.idioms,
     evaluate.evaluate,
     service.download,
     service.info,
 ):
-    app.command()(command)
+    app.command()(with_groups(command))
 
 
 def main() -> None:
+    """Every error is one line, and a status other than 0."""
     try:
-        app()
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="polyseme", standalone_mode=False))
     except PolysemeError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {printable(error)}")
+    except typer.Abort:
+        sys.exit("Error: Stopped.")
+    except Exception as error:
+        # Typer does not export the class of its usage errors.
+        if not hasattr(error, "format_message"):
+            raise
+        print(f"Error: {' '.join(error.format_message().split())} See --help.", file=sys.stderr)
+        sys.exit(2)

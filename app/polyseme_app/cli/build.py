@@ -61,7 +61,7 @@ def build_wordnet(
     ] = None,
     cache: Cache = None,
 ) -> None:
-    """Train the all-words model, `wordnet`, on SemCor and WordNet's examples."""
+    """Train the all-words model, `wordnet`."""
     from polyseme.building.allwords import Course, TrainingOptions, train_all_words
     from polyseme.senses.allwords.stored import write_trained
     from polyseme.store.folders import cache_folder

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from polyseme.errors import InputError
-from polyseme_app.cli.options import Cache, Json, Kind, Parser, Space, Url, open_api
+from polyseme_app.cli.options import Cache, Engine, Json, Kind, Parser, Space, Url
 from polyseme_app.cli.output import print_rows
 
 _PATHS = (
     "A folder with Senseval's train.xml, test.xml and test.key; NAME.data.xml of the unified all-words format; "
     "one Senseval XML file to cluster; or JSON Lines of labelled instances, of instances with a domain, "
-    "of rated phrases or of rated word pairs."
+    "of pairs of uses, of instances with gold substitutes, of rated phrases or of rated word pairs."
 )
 
 
@@ -40,13 +40,13 @@ def evaluate(
     url: Url = None,
     as_json: Json = False,
 ) -> None:
-    """Measure accuracy on evaluation sets, beside their baselines."""
+    """Measure accuracy on evaluation sets."""
     from polyseme.lexicon.wordnet import WordNet
     from polyseme.limits import UNLIMITED
     from polyseme.resources import Resources
     from polyseme.store.folders import BUNDLED, cache_folder
     from polyseme.store.space import Space as StoredSpace
-    from polyseme_app.evaluation import all_words, clustering, domains, lexical_sample, ratings, sets
+    from polyseme_app.evaluation import all_words, clustering, domains, in_context, lexical_sample, ratings, sets
     from polyseme_app.evaluation.paper import paper_tables
 
     cache = cache_folder(cache)
@@ -57,7 +57,7 @@ def evaluate(
                 Resources(space=space, parser=parser, cache=cache, home=home, limits=UNLIMITED), paths
             )
             return
-        api = open_api(url, space=space, parser=parser, cache=cache, home=home)
+        api = Engine(url, space, parser, cache, Path(home)).open()
         for path in paths:
             items = [{}] if path.is_dir() or path.suffix.lower() == ".xml" else sets.read_json_lines(path)
             if path.is_dir():
@@ -68,6 +68,10 @@ def evaluate(
                 if kind is None:
                     raise InputError("invalid_option", f"{path} holds phrases. Say which --kind they are.")
                 yield ratings.evaluate_phrases(api, items, kind)
+            elif sets.all_have(path, items, "a", "b", "same"):
+                yield in_context.evaluate_pairs(api, items)
+            elif sets.all_have(path, items, "gold", "candidates"):
+                yield in_context.evaluate_substitutes(api, items)
             elif sets.all_have(path, items, "a", "b", "rating"):
                 yield ratings.evaluate_word_pairs(StoredSpace(space or BUNDLED, cache), items)
             elif sets.all_have(path, items, "domain", "text", "lemma", "pos", "labels"):

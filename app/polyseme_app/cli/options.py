@@ -1,12 +1,20 @@
-"""Options that several commands share, and the engine that they choose."""
+"""Options that several commands share, each group declared once."""
 
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
+
+from polyseme.errors import InputError
 
 if TYPE_CHECKING:
     from polyseme.api import Api
+    from polyseme_app.cli.sources import Source
 
 
 def setting(name: str, meaning: str, **more: Any) -> Any:
@@ -20,13 +28,79 @@ Cache = Annotated[Path | None, setting("cache", "Where downloads and unpacked fi
 Home = Annotated[Path | None, setting("home", "Where your models are kept.")]
 Url = Annotated[str | None, Option(help="Use the service at this address, in place of this process.")]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Csv = Annotated[bool, Option("--csv", help="Print CSV, with the input's columns kept.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write to this .csv, .tsv or .jsonl file.")]
+Word = Annotated[
+    list[str] | None, Option("--word", "-w", help="The word meant, for lines that name none. May be repeated.")
+]
+Domain = Annotated[str | None, Option(help="A domain, such as sport or finance.")]
+Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ or ADV. Default: the word's commonest.")]
 
 
-def open_api(url: str | None, **places: Any) -> "Api":
-    if url:
-        from polyseme_app.client import Client
+@dataclass
+class Engine:
+    """Which Polyseme does the work."""
 
-        return Client(url)
-    from polyseme import Polyseme
+    url: Url = None
+    space: Space = None
+    parser: Parser = None
+    cache: Cache = None
+    home: Home = None
 
-    return Polyseme(**places)
+    def open(self) -> "Api":
+        if self.url:
+            from polyseme_app.client import Client
+
+            return Client(self.url)
+        from polyseme import Polyseme
+
+        return Polyseme(space=self.space, parser=self.parser, cache=self.cache, home=self.home)
+
+
+@dataclass
+class Input:
+    """What to read."""
+
+    source: Annotated[str | None, Argument(help="A sentence or a file. With none, or -, standard input.")] = None
+    format: Annotated[
+        Literal["text", "jsonl", "csv", "xml"] | None, Option(help="The input's format. Default: by its name.")
+    ] = None
+    text_column: Annotated[str | None, Option(help="The heading of the sentences. Default: text or sentence.")] = None
+    label_column: Annotated[str | None, Option(help="The heading of the labels. Default: label, sense or cluster.")] = (
+        None
+    )
+    encoding: Annotated[str | None, Option(help="Of a file that is not in UTF-8, such as cp1252.")] = None
+    skip_errors: Annotated[bool, Option("--skip-errors", help="Name bad lines and go on, in place of stopping.")] = (
+        False
+    )
+
+    def open(self) -> "Source":
+        from polyseme_app.cli.sources import Source
+
+        if self.source is None and sys.stdin.isatty():
+            raise InputError("no_input", "Give a sentence or a file, or - to type sentences.")
+        columns = {"text": self.text_column, "label": self.label_column}
+        named = {field: heading for field, heading in columns.items() if heading}
+        return Source(self.source, self.format, self.encoding, named, self.skip_errors)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer a parameter that is an Engine or an Input as that group's own options."""
+    own = inspect.signature(command).parameters
+    groups = {name: parameter.annotation for name, parameter in own.items() if parameter.annotation in (Engine, Input)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        gathered = {
+            name: group(**{member: values.pop(member) for member in members[name]}) for name, group in groups.items()
+        }
+        command(**values, **gathered)
+
+    # The command's own options come first in its help.
+    parameters = [p for name, p in own.items() if name not in groups] + [
+        p for group in members.values() for p in group.values()
+    ]
+    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

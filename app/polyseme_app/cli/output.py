@@ -1,33 +1,84 @@
-"""Printing results: a table for people, or JSON Lines for programs."""
+"""Printing rows: a table for people, JSON Lines for programs, or CSV for spreadsheets."""
 
+import csv
+import io
+import re
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+Cells = Mapping[str, Any]
 
-def print_json(value: Any) -> None:
+_WIDEST = 60
+_NARROWEST = 12
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[\d.,]+([eE][+-]?\d+)?%?")
+
+
+def json_lines(values: Sequence[Any]) -> bytes:
     from polyseme_app.service.wire import encode
 
-    sys.stdout.buffer.write(encode(value) + b"\n")
+    return b"".join(encode(value) + b"\n" for value in values)
 
 
-def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    if as_json:
-        for row in rows:
-            print_json(row)
-        return
-    columns = list(dict.fromkeys(name for row in rows for name in row))
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for row in rows:
-        table.add_row(*(_cell(row.get(name)) for name in columns))
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
+def csv_lines(rows: Sequence[Sequence[Any]], separator: str) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode()
 
 
-def _cell(value: Any) -> str:
-    text = "" if value is None else str(value)
+def _inert(value: Any) -> str:
+    """A spreadsheet would run a cell such as =1+1, unless an apostrophe goes before it."""
+    text = _text(value)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_text, value))
+    return "" if value is None else str(value)
+
+
+class Table:
+    """Prints rows as they come, in columns as wide as the first rows need. On a terminal, it fits the window."""
+
+    def __init__(self, on_terminal: bool) -> None:
+        self._on_terminal = on_terminal
+        self._widths: dict[str, int] = {}
+
+    def lines(self, rows: Sequence[Cells]) -> bytes:
+        shown = [{name: printable(value) for name, value in row.items()} for row in rows]
+        if shown and not self._widths:
+            names = dict.fromkeys(name for row in shown for name in row)
+            self._widths = {
+                name: min(max(len(name), *(len(row.get(name, "")) for row in shown)), _WIDEST) for name in names
+            }
+            self._fit_window()
+            shown[:0] = [{name: name for name in names}, {name: "─" * width for name, width in self._widths.items()}]
+        cells = ((self._padded(row.get(name, ""), width) for name, width in self._widths.items()) for row in shown)
+        return "".join("  ".join(row).rstrip() + "\n" for row in cells).encode()
+
+    def _fit_window(self) -> None:
+        room = shutil.get_terminal_size().columns - 2 * len(self._widths)
+        while self._on_terminal and sum(self._widths.values()) > room and max(self._widths.values()) > _NARROWEST:
+            self._widths[max(self._widths, key=self._widths.__getitem__)] -= 1
+
+    def _padded(self, text: str, width: int) -> str:
+        return f"{text[: width - 1]}…" if self._on_terminal and len(text) > width >= _NARROWEST else text.ljust(width)
+
+
+def printable(value: Any) -> str:
     # Control characters in users' text would be commands to the terminal.
-    return "".join(char if char.isprintable() else " " for char in text)
+    text = _text(value)
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+def print_rows(rows: Sequence[Cells], as_json: bool = False) -> None:
+    sys.stdout.buffer.write(json_lines(rows) if as_json else Table(sys.stdout.isatty()).lines(rows))
+    sys.stdout.buffer.flush()
+
+
+def note(message: str) -> None:
+    """Something for the person, kept out of the data."""
+    print(printable(message), file=sys.stderr)

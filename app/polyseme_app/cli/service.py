@@ -1,9 +1,10 @@
 """`serve`, `download` and `info`."""
 
+import sys
 from typing import Annotated
 
-from polyseme_app.cli.options import Cache, Home, Json, Parser, Space, Url, open_api, setting
-from polyseme_app.cli.output import print_json, print_rows
+from polyseme_app.cli.options import Cache, Engine, Home, Json, Parser, Space, setting
+from polyseme_app.cli.output import json_lines, print_rows
 
 
 def serve(
@@ -31,31 +32,24 @@ def serve(
 
 
 def download(space: Space = None, parser: Parser = None, cache: Cache = None) -> None:
-    """Fetch, unpack and compile all that is needed, so that nothing touches the network later."""
-    from polyseme.engine import Engine
+    """Fetch all that is needed ahead of time. After this, nothing touches the network."""
+    from polyseme import engine
     from polyseme.limits import UNLIMITED
     from polyseme.resources import Resources
     from polyseme.store.folders import cache_folder
 
-    Engine(Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED)).warm_up()
+    engine.Engine(Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED)).warm_up()
     print(f"Ready. The cache is {cache_folder(cache)}")
 
 
-def info(
-    space: Space = None,
-    parser: Parser = None,
-    cache: Cache = None,
-    home: Home = None,
-    url: Url = None,
-    as_json: Json = False,
-) -> None:
-    """Show the versions, the space, the models and the folders in use."""
+def info(engine: Engine, as_json: Json = False) -> None:
+    """Show the space, the models and the folders in use."""
     from polyseme.store.folders import cache_folder, home_folder
 
-    api = open_api(url, space=space, parser=parser, cache=cache, home=home)
+    api = engine.open()
     about = api.info()
     if as_json:
-        print_json(about)
+        sys.stdout.buffer.write(json_lines([about]))
         return
     facts = {
         "version": about.version,
@@ -64,6 +58,6 @@ def info(
         "space": f"{about.space.rows:,} rows by {about.space.columns:,} columns ({about.space.language}), "
         f"from {about.space.build['words']:,} words",
         "models": ", ".join(card.name for card in api.models().models) or "none",
-        **({} if url else {"cache": cache_folder(cache), "home": home_folder(home)}),
+        **({} if engine.url else {"cache": cache_folder(engine.cache), "home": home_folder(engine.home)}),
     }
     print_rows([{"what": name, "value": value} for name, value in facts.items()], as_json=False)

@@ -3,10 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
 from polyseme.api import Api
-from polyseme.errors import InputError
+from polyseme.files.all_words import read_documents
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
 from polyseme.results import Disambiguation, WordNetSense
 from polyseme.store.atomic import writing_to
@@ -20,29 +19,6 @@ Answers = dict[str, tuple[str, float]]
 """A sense key and its probability, by instance."""
 
 
-def read_documents(path: Path) -> list[list[Fields]]:
-    """Each document's instances, which all hold its whole text: tokens joined by spaces, sentences by blank lines."""
-    try:
-        root = ElementTree.fromstring(read_bytes(path))
-    except ElementTree.ParseError as error:
-        raise InputError("invalid_file", f"{path} is not XML: {error}.") from None
-    documents = []
-    for document in root.iter("text"):
-        text, instances = "", []
-        for sentence in document.iter("sentence"):
-            for token in sentence:
-                word = (token.text or "").replace("_", " ")
-                if token.tag == "instance":
-                    span = {"start": len(text), "end": len(text) + len(word)}
-                    instances.append({name: token.get(name) for name in ("id", "lemma", "pos")} | span)
-                text += f"{word} "
-            text += "\n\n"
-        documents += [[instance | {"text": text} for instance in instances]] if instances else []
-    if not documents:
-        raise InputError("invalid_file", f"{path} holds no <instance> inside a <text> and a <sentence>.")
-    return documents
-
-
 def read_key(path: Path) -> dict[str, list[str]]:
     lines = map(str.split, read_bytes(path).decode("utf-8-sig", "replace").splitlines())
     return {fields[0]: fields[1:] for fields in lines if fields}
@@ -52,7 +28,7 @@ def evaluate_all_words(
     api: Api, path: Path, wordnet: WordNet, *, given: str, keys: Path | None, **options: object
 ) -> list[Fields]:
     """`given` is what the model is told of each target: its `lemma` and part of speech, its `span`, or `nothing`."""
-    documents = read_documents(path)
+    documents = read_documents(read_bytes(path), str(path))
     gold_path = path.with_name(path.name.removesuffix(SUFFIX) + ".gold.key.txt")
     gold = read_key(gold_path) if gold_path.exists() or not keys else {}
     answers: Answers = {}

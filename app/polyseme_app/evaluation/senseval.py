@@ -1,58 +1,20 @@
-"""Reading Senseval's lexical-sample files as they were published.
+"""Senseval's sets with their answer keys."""
 
-They are not XML that a parser accepts: one set has no root element, and both use undeclared entities.
-"""
-
-import html
-import re
 from pathlib import Path
 from typing import Any
 
-from polyseme.errors import InputError
+from polyseme.files.senseval import parse_senseval
 from polyseme_app.evaluation.sets import read_bytes
 
-_ELEMENT = re.compile(r"<lexelt\b(?P<lexelt>[^>]*)>|<instance\b(?P<head>[^>]*)>(?P<body>.*?)</instance>", re.DOTALL)
-_CONTEXT = re.compile(r"<context>(.*?)<head\b[^>]*>(.*?)</head>(.*)</context>", re.DOTALL)
-_SENSE = re.compile(r"""<answer\b[^>]*?senseid=["']([^"']*)""")
-_TAG = re.compile(r"</?(?:head|sat)\b[^>]*>")
-# The British National Corpus's own markup survives in square brackets.
-_CORPUS_MARKUP = re.compile(r"\[/?[a-z]+\d?\]")
-_ENTITY = re.compile(r"&#?\w+;")
-_CORPUS_ENTITIES = {"&bquo;": '"', "&equo;": '"', "&rehy;": "-"}
-_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 # Marks a proper name, beside the sense itself.
 _PROPER = "P"
 
 
 def read_senseval(path: Path, key: Path | None = None) -> list[dict[str, Any]]:
-    """Instances, labelled from the file or else from `key`. The first marked head is the target."""
+    """Instances, labelled from the file or else from `key`."""
     answers = _read_key(key) if key else {}
-    instances: list[dict[str, Any]] = []
-    item = ""
-    for element in _ELEMENT.finditer(read_bytes(path).decode("latin-1")):
-        if element["lexelt"] is not None:
-            item = _attribute("item", element["lexelt"])
-            continue
-        identifier = _attribute("id", element["head"])
-        if not (context := _CONTEXT.search(element["body"])):
-            raise InputError("invalid_file", f"{path}: instance {identifier} has no context with a <head>.")
-        before, head, after = map(_plain, context.groups())
-        lemma, _, pos = item.rpartition(".") if "." in item else (item, "", "")
-        # The published files drop the space after a head.
-        instances.append(
-            {
-                "id": identifier,
-                "text": f"{before} {head} {after}",
-                "start": len(before) + 1,
-                "end": len(before) + 1 + len(head),
-                "lemma": lemma or None,
-                "pos": _TAGS.get(pos),
-                "labels": _SENSE.findall(element["body"]) or answers.get(identifier, []),
-            }
-        )
-    if not instances:
-        raise InputError("invalid_file", f"{path} holds no <instance>. Give a Senseval lexical-sample file.")
-    return instances
+    instances = parse_senseval(read_bytes(path), str(path))
+    return [instance | {"labels": instance["labels"] or answers.get(instance["id"], [])} for instance in instances]
 
 
 def for_training(instances: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -64,19 +26,3 @@ def for_training(instances: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def _read_key(path: Path) -> dict[str, list[str]]:
     lines = (line.split("!!")[0].split() for line in read_bytes(path).decode("latin-1").splitlines())
     return {fields[1]: [sense.split("/")[0] for sense in fields[2:]] for fields in lines if len(fields) > 2}
-
-
-def _attribute(name: str, attributes: str) -> str:
-    found = re.search(rf"""\b{name}=["']([^"']*)""", attributes)
-    return found[1] if found else ""
-
-
-def _plain(markup: str) -> str:
-    text = _CORPUS_MARKUP.sub(" ", _TAG.sub(" ", markup))
-    text = _ENTITY.sub(lambda m: _CORPUS_ENTITIES.get(m[0]) or _known_entity(m[0]), text)
-    return " ".join(text.split())
-
-
-def _known_entity(entity: str) -> str:
-    decoded = html.unescape(entity)
-    return " " if decoded.endswith(";") else decoded

@@ -1,18 +1,19 @@
 """What the evaluations share: reading labelled instances, grouping them by word, and scoring."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import orjson
 
 from polyseme.errors import InputError
+from polyseme.files.reading import read_records
+from polyseme.files.records import Fields as Fields
 from polyseme.instances import Instance
 from polyseme.progress import progress_bars
 from polyseme.requests import checked
 
-Fields = dict[str, Any]
 Item = TypeVar("Item")
 
 _CALIBRATION_BINS = 10
@@ -26,12 +27,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_json_lines(path: Path) -> list[Fields]:
-    items = []
-    for number, line in enumerate(read_bytes(path).removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
-        try:
-            items += [dict(orjson.loads(line))] if line.strip() else []
-        except (ValueError, TypeError):
-            raise InputError("invalid_file", f"{path}, line {number}: this is not a JSON object in UTF-8.") from None
+    items = [record.instance for record in read_records(io.BytesIO(read_bytes(path)), str(path), kind="jsonl")]
     if not items:
         raise InputError("invalid_file", f"{path} is empty. Give one JSON object a line.")
     return items

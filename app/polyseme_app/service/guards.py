@@ -1,5 +1,6 @@
 """Who may call the service."""
 
+import re
 import secrets
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from polyseme.errors import ForbiddenError, MalformedError, PolysemeError, Unaut
 from polyseme_app.service import wire
 from polyseme_app.settings import Settings, is_loopback
 
+_OPEN_PATHS = re.compile(r"/|/health|/page/[\w.-]+")
 _EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
@@ -52,7 +54,8 @@ class Guards:
                 raise MalformedError("invalid_host", f"The Host {quoted(host)} is not this machine. Use localhost.")
             if (origin := headers.get("origin")) and origin.partition("://")[2] != host:
                 raise ForbiddenError("foreign_origin", f"Pages from {quoted(origin)} may not call this service.")
-        if self._key and path != "/health":
+        # A browser must load the page before the page can ask for the key. Its files hold no data.
+        if self._key and not _OPEN_PATHS.fullmatch(path):
             scheme, _, token = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer" or not secrets.compare_digest(token.strip().encode("latin-1"), self._key):
                 detail = "The API key is missing or wrong. Send it as the header Authorization: Bearer KEY."

@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
+from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.responses import FileResponse
 
 from polyseme.errors import MalformedError, PolysemeError, UnavailableError, quoted
 from polyseme.limits import Limits
@@ -17,6 +19,14 @@ from polyseme_app.service.pool import Pool
 from polyseme_app.settings import Settings
 
 _JSON = "application/json"
+_PAGE = Path(__file__).parent.parent / "page"
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_PAGE_FILES = frozenset(file.name for file in _PAGE.iterdir() if file.suffix in _MEDIA_TYPES)
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
 
 
 def create_app(settings: Settings, pool: Pool) -> FastAPI:
@@ -46,6 +56,13 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
             raise UnavailableError("not_ready", "No worker is ready. Try again in a moment.")
         return Response(wire.encode({"status": "ready", "workers": pool.alive}), media_type=_JSON)
 
+    async def page(request: Request) -> Response:
+        if (name := request.path_params.get("file", "index.html")) not in _PAGE_FILES:
+            raise HTTPException(HTTPStatus.NOT_FOUND)
+        return FileResponse(_PAGE / name, media_type=_MEDIA_TYPES[Path(name).suffix], headers=_PAGE_HEADERS)
+
+    app.add_route("/", page)
+    app.add_route("/page/{file}", page)
     app.add_route("/health", health)
     for operation, endpoint in ENDPOINTS.items():
         # A name may hold a slash here, so that "../x" is refused with the reason.

@@ -1,1 +1,1 @@
-"""What is known of words: WordNet."""
+"""What is known of words: WordNet, thesaurus, sense rankings, domains, preferences and idioms."""

@@ -16,7 +16,9 @@ class Corpora:
     domain: Statistics | None = None
 
     def letter(self, lemma: str) -> str | None:
-        return (self.domain.letter(lemma) if self.domain else None) or self.general.letter(lemma)
+        """The same in every domain, unless general text has the word only as a name, or not at all."""
+        general = self.general.letter(lemma)
+        return (self.domain.letter(lemma) if self.domain and general in (None, "p") else None) or general
 
     def knows(self, lemma: str, letter: str | None, contexts: Contexts) -> bool:
         return any(corpus and corpus.count(lemma, letter, contexts) for corpus in (self.domain, self.general))

@@ -76,7 +76,7 @@ def best_by_neighbour(scores: Floats, bounds: Ints) -> Floats:
 class WordNetRelatedness:
     def __init__(self, hierarchy: Hierarchy, glosses: Table, space: Space, parser: Parser, cache: Path) -> None:
         self.hierarchy, self._wordnet, self._glosses = hierarchy, hierarchy.wordnet, glosses
-        self._space, self._parser, self._cache = space, parser, cache
+        self.space, self._parser, self._cache = space, parser, cache
 
     def __call__(self, senses: Ints, neighbours: Sequence[str], letter: str, measure: Measure) -> Floats:
         ours, of_neighbours = self._wordnet.synsets[senses], self.hierarchy.synsets_of(neighbours, letter)
@@ -119,10 +119,10 @@ class WordNetRelatedness:
     @cached_property
     def _information(self) -> Floats:
         """-log P(synset), from the untagged corpus's counts of lemmas."""
-        lemmas = list(map(self._parser.morphology.base, self._space.forms))
+        lemmas = list(map(self._parser.morphology.base, self.space.forms))
         information = np.zeros(len(self._wordnet.names))
         for letter, own in (("n", slice(None)), ("v", self._wordnet.frames > 0)):
-            classes, counts = self.hierarchy.class_counts(self.hierarchy.synsets_of(lemmas, letter), self._space.counts)
+            classes, counts = self.hierarchy.class_counts(self.hierarchy.synsets_of(lemmas, letter), self.space.counts)
             smoothed = np.ones(len(information))
             smoothed[classes] += counts
             information[own] = -np.log(smoothed / smoothed[self.hierarchy.parents < 0].sum())[own]

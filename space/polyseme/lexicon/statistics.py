@@ -1,6 +1,8 @@
 """What one corpus, the general one or a domain's, says of words. Each part is loaded when first needed."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -8,15 +10,17 @@ import numpy as np
 from polyseme.arrays import Ints
 from polyseme.errors import InputError
 from polyseme.lexicon.proximity import Proximity
-from polyseme.lexicon.relations import RELATIONS, WORD_LETTERS, Relations
+from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG, WORD_LETTERS, Relations
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import Space
 from polyseme.text.morphology import Morphology
+from polyseme.vectors.context import Contexts as TargetContexts
 
 Contexts = Literal["relations", "proximity"]
 
 _SHARED_SHOWN = 5
+_SPARE = 60
 
 
 class Statistics:
@@ -62,12 +66,14 @@ class Statistics:
         if not self.count(lemma, letter, contexts):
             return {}
         if contexts == "relations":
-            numbers, scores = self.thesaurus.neighbours(self.relations.number_of[f"{letter} {lemma}"], count)
+            numbers, scores = self.thesaurus.neighbours(self.relations.number_of[f"{letter} {lemma}"], count + _SPARE)
             lemmas = [self.relations.words[number][2:] for number in numbers.tolist()]
         else:
             numbers, scores = self.proximity.neighbours(self.proximity.row_of[lemma], self._candidates(letter), count)
             lemmas = [self.proximity.forms[number] for number in numbers.tolist()]
-        return dict(zip(lemmas, scores.tolist(), strict=True))
+        # "bow tie" is like "tie" only because its triples are some of that word's own.
+        others = (pair for pair in zip(lemmas, scores.tolist(), strict=True) if not pair[0].endswith(f" {lemma}"))
+        return dict(islice(others, count))
 
     def shared(self, lemma: str, other: str, letter: str | None, contexts: Contexts) -> list[str]:
         """The contexts that most make two words alike, such as "object of wear"."""
@@ -101,3 +107,16 @@ class Statistics:
     def _rows_with_letter(self, letter: str | None) -> Ints:
         letters = self._row_letters
         return np.flatnonzero((letters == letter) | (letters == "?") if letter else letters != "")
+
+
+def relations_at(contexts: TargetContexts, target: int, relations: Relations) -> Iterator[tuple[int, int, int]]:
+    """Each known word in a known relation with a target: its token, its number, and its side of the relation."""
+    scene, paths = contexts.scene, contexts.paths
+    own = np.arange(paths.bounds[target], paths.bounds[target + 1])
+    for entry in own[paths.length[own] == 1].tolist():
+        token, relation = int(paths.token[entry]), RELATION_OF_LABEL.get(scene.tree.labels[paths.edge[entry]])
+        word = relations.number_of.get(
+            f"{WORD_LETTER_OF_TAG.get(scene.parse.pos[token])} {scene.parse.lemmas[token].lower()}"
+        )
+        if relation and word is not None:
+            yield token, word, 2 * RELATIONS.index(relation) + (not paths.climbs[entry])

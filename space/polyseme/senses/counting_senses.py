@@ -17,9 +17,10 @@ _LEAST_SILHOUETTE = 0.03
 # Chosen on Senseval's training data, but for the least spread: docs/accuracy.md says how that was fitted.
 _MAIN_DIRECTIONS = 3
 _DOUBT = 10
-_LEAST_SPREAD = 0.0804
+_LEAST_SPREAD = 0.0614
 _MOST_BY_SPREAD = 6
 _LEAST_GAP = 0.1
+_FEW = 10
 
 
 def by_spread(gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
@@ -39,6 +40,9 @@ def by_spread(gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
         # Leaving out each item's product with itself takes its noise out of its centre's length.
         own = (sums.diagonal() - members.T @ gram.diagonal()) / np.maximum(sizes * (sizes - 1), 1)
         gaps = own[:, None] + own - 2 * sums / np.outer(sizes, sizes)
+        # One use alone is no sense: it joins the cluster that it is nearest to.
+        if (alone := sizes == 1).any() and size > _FEW:
+            gaps = np.where(alone[:, None], gaps - gaps.max(), np.inf)
         np.fill_diagonal(gaps, np.inf)
         kept, merged = np.unravel_index(gaps.argmin(), gaps.shape)
         if gaps[kept, merged] > _LEAST_GAP:

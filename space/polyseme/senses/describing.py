@@ -17,13 +17,13 @@ class Describing:
 
     all_words: Callable[[], AllWords] | None
 
-    def sense_blocks(self, batch: Batch) -> SenseBlocks | None:
-        return SenseBlocks(self.all_words(), batch.contexts, batch.instances) if self.all_words else None
+    def sense_blocks(self, batch: Batch, *, compounds: bool = False) -> SenseBlocks | None:
+        return SenseBlocks(self.all_words(), batch.contexts, batch.instances, compounds) if self.all_words else None
 
     def __call__(
         self, batch: Batch, recipe: Recipe, clues: ClueOptions, known: SenseBlocks | None = None
     ) -> Description:
         wanted = [name for name in recipe if name in SENSE_BLOCKS]
-        if not (wanted and (known := known or self.sense_blocks(batch))):
+        if not (wanted and (known := known or self.sense_blocks(batch, compounds=True))):
             return Description(batch.contexts, {n: w for n, w in recipe.items() if n not in wanted}, clues, {})
         return Description(batch.contexts, recipe, clues, {name: [SENSE_BLOCKS[name](known)] for name in wanted})

@@ -12,7 +12,7 @@ import numpy as np
 from polyseme.arrays import Floats, Ints, find_keys, softmax_within
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.prevalence import Ranking
-from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG
+from polyseme.lexicon.statistics import relations_at
 from polyseme.lexicon.wordnet import LETTER_OF_TAG
 from polyseme.senses.allwords.entries import Choice
 from polyseme.senses.pagerank import PageRank
@@ -89,20 +89,15 @@ class RankingVerdict:
         """For each word one step from the target, a bonus for the neighbours that the corpus relates to it alike."""
         if not corpora.general.relations.is_parsed:
             return {}
-        scene, paths, number_of = self._contexts.scene, self._contexts.paths, corpora.general.relations.number_of
-        neighbours = np.array([number_of.get(f"{letter} {word}", -1) for word in ranking.neighbours], np.int64)
+        relations = corpora.general.relations
+        neighbours = np.array(
+            [relations.number_of.get(f"{letter} {word}", -1) for word in ranking.neighbours], np.int64
+        )
         bonuses = {}
-        for entry in range(paths.bounds[target], paths.bounds[target + 1]):
-            token, relation = int(paths.token[entry]), RELATION_OF_LABEL.get(scene.tree.labels[paths.edge[entry]])
-            word = number_of.get(
-                f"{WORD_LETTER_OF_TAG.get(scene.parse.pos[token])} {scene.parse.lemmas[token].lower()}"
-            )
-            if paths.length[entry] == 1 and relation and word is not None:
-                fillers = corpora.general.thesaurus.features(
-                    word, 2 * RELATIONS.index(relation) + (not paths.climbs[entry])
-                )
-                places, found = find_keys(fillers.others, neighbours)
-                bonuses[token] = _FILLER_BONUS * np.append(fillers.weights, 0)[np.where(found, places, -1)]
+        for token, word, side in relations_at(self._contexts, target, relations):
+            fillers = corpora.general.thesaurus.features(word, side)
+            places, found = find_keys(fillers.others, neighbours)
+            bonuses[token] = _FILLER_BONUS * np.append(fillers.weights, 0)[np.where(found, places, -1)]
         return bonuses
 
     def _ranks(self, senses: Ints, seeds: Terms, corpora: Corpora, head: int) -> Floats:

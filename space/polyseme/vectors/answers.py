@@ -1,6 +1,6 @@
 """The rows of an answer about token vectors."""
 
-from polyseme.arrays import rounded, strongest, unit
+from polyseme.arrays import Floats, rounded, strongest, unit
 from polyseme.batches import Batch
 from polyseme.requests import TokenVectorRequest
 from polyseme.results import Dimension, TokenVector
@@ -8,7 +8,8 @@ from polyseme.vectors.composition import compose
 from polyseme.vectors.reasons import shown_clues
 
 
-def token_vector_rows(batch: Batch, request: TokenVectorRequest) -> list[TokenVector]:
+def token_vector_rows(batch: Batch, request: TokenVectorRequest, compact: Floats | None = None) -> list[TokenVector]:
+    """`compact` vectors take the place of the token vectors, whose dimensions and clues are still shown."""
     contexts = batch.contexts
     made = compose(contexts, request.clues, request.composition)
     vectors, fallbacks = made.token_vectors, made.fallbacks()
@@ -28,4 +29,6 @@ def token_vector_rows(batch: Batch, request: TokenVectorRequest) -> list[TokenVe
         [Dimension(lemmas[column], value) for column, value in zip(*row, strict=True) if column >= 0]
         for row in zip(columns.tolist(), rounded(values), strict=True)
     ]
-    return list(map(TokenVector, *batch.row_fields(), vectors, dimensions, clues, fallbacks))
+    return list(
+        map(TokenVector, *batch.row_fields(), vectors if compact is None else compact, dimensions, clues, fallbacks)
+    )

@@ -21,8 +21,9 @@ _SHARPNESS = 0.85
 
 
 @cache
-def _unmarked(pos: UniversalTag | None) -> Instance:
-    return Instance(text="", pos=pos)
+def _as_given(pos: UniversalTag | None, compounds: bool) -> Instance:
+    """A marked span is not widened to a compound."""
+    return Instance(text="", pos=pos) if compounds else Instance(text="", pos=pos, start=0, end=0)
 
 
 class Derived(Fixed):
@@ -39,7 +40,8 @@ class Derived(Fixed):
 class SenseBlocks:
     """A lemma or span that the user gave is not used: training and queries must be described alike."""
 
-    def __init__(self, model: AllWords, contexts: Contexts, instances: Sequence[Instance]) -> None:
+    def __init__(self, model: AllWords, contexts: Contexts, instances: Sequence[Instance], compounds: bool) -> None:
+        """With `compounds`, the "plant" of "power plant" has that entry's sense, and not one of its own."""
         self._model, parse, self._size = model, contexts.scene.parse, len(contexts)
         found = []
         for target in contexts.targets:
@@ -47,9 +49,10 @@ class SenseBlocks:
                 target_at(parse, target.instance, target.first, target.end),
                 instances[target.instance].pos,
             )
-            found.append(model.lookup.choice(parse, plain._replace(pos=pos or plain.pos), _unmarked(pos)))
+            found.append(model.lookup.choice(parse, plain._replace(pos=pos or plain.pos), _as_given(pos, compounds)))
         scene = contexts.scene.in_space(model.space)
-        self.judgement = Judgement(model, Contexts(scene, [target for target, _ in found]), [c for _, c in found])
+        self.contexts = Contexts(scene, [target for target, _ in found])
+        self.judgement = Judgement(model, self.contexts, [c for _, c in found])
         self.judgement.prior *= _PRIOR_WEIGHT
         self.judgement.sharpness = _SHARPNESS
         self.probabilities = self.judgement.probabilities()

@@ -1,0 +1,171 @@
+"""`cluster`, `train` and `models`."""
+
+import random
+import sys
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from polyseme.errors import InputError, quoted
+from polyseme_app.cli.options import Csv, Engine, Input, Json, Output
+from polyseme_app.cli.output import json_lines, note, print_rows, printable
+
+if TYPE_CHECKING:
+    from polyseme.api import Api
+    from polyseme.files.records import Record
+    from polyseme.results import ModelCard
+    from polyseme_app.cli.sources import Source
+
+# Nothing further from a word than this is looked at, and a line can be a whole book.
+_CONTEXT_CHARACTERS = 2_000
+
+
+def cluster(
+    word: Annotated[str, Argument(help="The word whose uses are to be found and grouped.")],
+    text: Input,
+    engine: Engine,
+    k: Annotated[str, Option("--k", "-k", help="How many clusters: a number, or auto.")] = "auto",
+    method: Annotated[str, Option(help="blend, token_averaging, type_averaging or local_features.")] = "blend",
+    most: Annotated[int, Option(min=1, help="Of more uses than this, a random sample is taken.")] = 10_000,
+    plot: Annotated[Path | None, Option(help="Draw the clusters into this .png, .svg or .pdf file.")] = None,
+    output: Output = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Group a word's uses into senses. It finds them in any text, and its -o file can go to `train`."""
+    from polyseme_app.cli.plot import plotter
+    from polyseme_app.cli.sinks import Layout, sink_for, style_of
+
+    source, style, draw = text.open(), style_of(output, as_json, as_csv), plot and plotter(plot)
+    api = engine.open()
+    uses, found = _uses(api, source, word, most)
+    if not uses:
+        raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.name}.")
+    answer = api.cluster(
+        [_near_target(record.instance) for record, _ in uses], k=int(k) if k.isdecimal() else k, method=method
+    )
+    drawn = f", of which {len(uses):,} were drawn" if found > len(uses) else ""
+    senses = f"{len(answer.clusters)} sense{'s' * (len(answer.clusters) > 1)}"
+    note(f"Found {senses} in {found:,} uses of {quoted(word)}{drawn}.")
+    if output or style != "table":
+        rows = [
+            SimpleNamespace(
+                **vars(row) | {"instance": at, "text": record.instance["text"]},
+                cluster=label,
+                label=label,
+                suggested_name=answer.clusters[label or 0].name,
+                point=point,
+            )
+            for at, ((record, row), label, point) in enumerate(zip(uses, answer.labels, answer.points, strict=True))
+        ]
+        layout = Layout(("start", "end", "cluster", "suggested_name"), vars, ("cluster", "text"))
+        with sink_for(source, output, style, layout) as sink:
+            sink.write([record for record, _ in uses], rows)
+    if output or style == "table":
+        for one in answer.clusters:
+            facts = [
+                f"Cluster {one.id}: {one.size:,} uses",
+                *([f"near {one.name}, {one.definition}"] if one.name else []),
+            ]
+            lines = [
+                "; ".join(facts),
+                f"  keywords: {', '.join(one.keywords)}",
+                *(f"  - {example.text}" for example in one.examples),
+            ]
+            print(*map(printable, lines), sep="\n", end="\n\n")
+    if draw:
+        draw(word, answer)
+
+
+def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tuple[Record, Any]], int]":
+    """Each use with its record, in the file's order, and how many there are in all."""
+    drawn: list[tuple[int, Record, Any]] = []
+    found, draw = 0, random.Random(0)
+    for records in source.batches(show_progress=True):
+        answer = api.find([record.instance for record in records], words=[word], on_error="skip")
+        source.report(answer.errors, records)
+        for row in answer:
+            record = records[row.instance]
+            content = record.instance.get("text") or " ".join(record.instance["tokens"])
+            use = (found, record._replace(instance={"text": content, "start": row.start, "end": row.end}), row)
+            found += 1
+            if len(drawn) < most:
+                drawn.append(use)
+            elif (place := draw.randrange(found)) < most:
+                drawn[place] = use
+    return [(record, row) for _, record, row in sorted(drawn, key=lambda use: use[0])], found
+
+
+def _near_target(instance: dict[str, Any]) -> dict[str, Any]:
+    first = max(instance["start"] - _CONTEXT_CHARACTERS, 0)
+    text = instance["text"][first : instance["end"] + _CONTEXT_CHARACTERS]
+    return {"text": text, "start": instance["start"] - first, "end": instance["end"] - first}
+
+
+def train(
+    name: Annotated[str, Argument(help="What to call the model.")],
+    text: Input,
+    engine: Engine,
+    word: Annotated[str | None, Option("--word", "-w", help="The word meant, for lines that name none.")] = None,
+    features: Annotated[str, Option(help="blend, or one of the paper's sets of features.")] = "blend",
+    pooled: Annotated[bool, Option("--pooled", help="One classifier for all words, and for others too.")] = False,
+    add: Annotated[bool, Option("--add", help="Add to the model's instances, in place of replacing it.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Train a model from labelled sentences. Use it with `disambiguate --model`."""
+    from polyseme.errors import PolysemeError
+    from polyseme.progress import progress_bars
+
+    source = text.open()
+    records = [record for batch in source.batches(show_progress=False) for record in batch]
+    instances, api = [record.instance for record in records], engine.open()
+    options: dict[str, Any] = {"word": word, "on_error": "skip" if source.skip_errors else "raise"}
+    options |= {} if add else {"features": features, "pooled": pooled}
+    try:
+        with progress_bars(disable=not sys.stderr.isatty()) as bars:
+            bars.add_task(f"Training on {len(instances):,} instances", total=None)
+            card = (api.add_instances if add else api.train)(name, instances, **options)
+    except PolysemeError as error:
+        raise error if error.instance is None else source.blamed(error.problem(), records) from None
+    source.report(card.errors, records)
+    _show(replace(card, errors=[]), as_json)
+
+
+def models(
+    engine: Engine,
+    name: Annotated[str | None, Argument(help="Show this model's card. With none, list them all.")] = None,
+    delete: Annotated[bool, Option("--delete", help="Delete the model that is named.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List your models, show one, or delete one."""
+    if delete and name is None:
+        raise InputError("invalid_option", "Name the model to delete.")
+    api = engine.open()
+    if name is None:
+        listing = api.models()
+        rows = [
+            {"name": c.name, "words": [w.word for w in c.words], "instances": c.instances, "accuracy": c.accuracy}
+            for c in listing.models
+        ]
+        print_rows(rows, as_json)
+        for message in [problem.detail for problem in listing.errors] or ["There are no models yet."] * (not rows):
+            note(message)
+    elif delete:
+        api.delete_model(name)
+    else:
+        _show(api.model(name), as_json)
+
+
+def _show(card: "ModelCard", as_json: bool) -> None:
+    if as_json:
+        sys.stdout.buffer.write(json_lines([card]))
+        return
+    print_rows(
+        [vars(word) | {"senses": [f"{label} ({count})" for label, count in word.senses.items()]} for word in card.words]
+    )
+    for line in card.notes:
+        note(line)
+    note(f"Tag with it: polyseme disambiguate --model {card.name} FILE")

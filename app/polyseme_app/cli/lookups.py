@@ -1,0 +1,135 @@
+"""Commands that look a word or a phrase up."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from polyseme_app.cli.options import Cache, Domain, Engine, Input, Json, Kind, Parser, Pos, Space
+from polyseme_app.cli.output import note, print_rows
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def _print(results: "Sequence[Any]", as_json: bool, *columns: str) -> None:
+    """JSON has every field, and a table those in `columns`."""
+    rows = [vars(result) for result in results]
+    shown = [
+        {name: round(row[name], 3) if isinstance(row[name], float) else row[name] for name in columns} for row in rows
+    ]
+    print_rows(rows if as_json else shown, as_json)
+    if not rows:
+        note("The corpus has nothing for this.")
+
+
+def thesaurus(
+    lemma: str,
+    engine: Engine,
+    pos: Pos = None,
+    k: Annotated[int, Option("--k", "-k", help="How many neighbours.")] = 10,
+    domain: Domain = None,
+    contexts: Annotated[str | None, Option(help="relations or proximity.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List a word's nearest neighbours."""
+    found = engine.open().thesaurus(lemma, pos=pos, k=k, domain=domain, contexts=contexts)
+    _print(found.neighbours, as_json, "lemma", "score", "shared")
+
+
+def senses(
+    lemma: str,
+    engine: Engine,
+    pos: Pos = None,
+    domain: Domain = None,
+    dictionary: Annotated[str, Option(help="wordnet, or a dictionary of yours.")] = "wordnet",
+    measure: Annotated[str, Option(help="distributional_lesk, lesk or jcn.")] = "distributional_lesk",
+    as_json: Json = False,
+) -> None:
+    """Rank a word's senses, in general or in a domain."""
+    ranking = engine.open().senses(lemma, pos=pos, domain=domain, dictionary=dictionary, measure=measure)
+    _print(ranking.senses, as_json, "label", "score", "definition", "neighbours")
+    note("Nothing voted, so this order means nothing." if ranking.fallback else f"Entropy: {ranking.entropy:.2f} bits.")
+
+
+def preferences(
+    verb: str,
+    engine: Engine,
+    relation: Annotated[str, Option(help="object, subject, or a preposition as in prep_with.")] = "object",
+    model: Annotated[str, Option(help="distributional, wordnet_types, tree_cut or resnik.")] = "distributional",
+    domain: Domain = None,
+    as_json: Json = False,
+) -> None:
+    """List the classes of noun that a verb takes."""
+    found = engine.open().preferences(verb, relation=relation, model=model, domain=domain)
+    _print(found.classes, as_json, "label", "probability", "members")
+
+
+def compositionality(
+    text: Input, engine: Engine, kind: Annotated[Kind, Option(help="What the phrases are.")], as_json: Json = False
+) -> None:
+    """Score how literal a phrase is, or each phrase of a file. Higher is more literal."""
+    from polyseme.errors import PolysemeError
+    from polyseme_app.cli.output import Table, json_lines
+
+    source, api, table = text.open(), engine.open(), Table(sys.stdout.isatty())
+    for records in source.batches(show_progress=not sys.stdout.isatty()):
+        phrases = [record.instance.get("phrase") or record.instance.get("text", "") for record in records]
+        try:
+            rows = api.compositionality(phrases, kind=kind).results
+        except PolysemeError as error:
+            raise error if error.instance is None else source.blamed(error.problem(), records) from None
+        shown = [
+            {
+                "phrase": row.phrase,
+                "score": "unseen" if row.score is None else round(row.score, 3),
+                "frequency": row.frequency,
+            }
+            for row in rows
+        ]
+        sys.stdout.buffer.write(json_lines(rows) if as_json else table.lines(shown))
+
+
+def similarity(
+    a: Annotated[str, Argument(help="A word, a phrase or, with --word, a sentence.")],
+    b: Annotated[str, Argument(help="Another.")],
+    engine: Engine,
+    word: Annotated[str | None, Option("--word", "-w", help="Compare this word's uses in two sentences.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare two words, phrases or uses of a word."""
+    sides = [{"text": side, "word": word} if word else side for side in (a, b)]
+    _print(engine.open().similarity([sides]).results, as_json, "score", "same_sense", "fallback")
+
+
+def domain(text: Input, engine: Engine, as_json: Json = False) -> None:
+    """Tell the domain of each sentence."""
+    from polyseme_app.cli.output import Table, json_lines
+
+    api, table = engine.open(), Table(sys.stdout.isatty())
+    for records in text.open().batches(show_progress=not sys.stdout.isatty()):
+        found = [api.domain(record.instance.get("text", "")) for record in records]
+        shown = [
+            {"line": record.line, "domain": best.name, "probability": round(best.probability, 3)}
+            for record, best in zip(records, (one.domains[0] for one in found), strict=True)
+        ]
+        sys.stdout.buffer.write(json_lines(found) if as_json else table.lines(shown))
+
+
+def idioms(
+    kind: Annotated[Kind, Option(help="Which phrases to look among.")] = "phrasal_verb",
+    top: Annotated[int, Option(min=1, help="How many to list.")] = 30,
+    among: Annotated[int, Option(min=1, help="How many of the commonest phrases to score.")] = 1_000,
+    space: Space = None,
+    parser: Parser = None,
+    cache: Cache = None,
+    as_json: Json = False,
+) -> None:
+    """List the corpus's likeliest idioms."""
+    from polyseme.lexicon.lookups import likeliest_idioms
+    from polyseme.limits import UNLIMITED
+    from polyseme.resources import Resources
+
+    lexicon = Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED).lexicon
+    found = likeliest_idioms(lexicon, kind, among)[:top]
+    print_rows([{"phrase": row.phrase, "score": row.score, "frequency": row.frequency} for row in found], as_json)

@@ -1,0 +1,44 @@
+"""A picture of a clustering."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from polyseme.errors import InputError, UnavailableError
+from polyseme.results import Clustering
+from polyseme.store.atomic import writing_to
+
+_FORMATS = (".png", ".svg", ".pdf")
+_MARKERS = "os^Dv<>PX*"
+_KEYWORDS_SHOWN = 4
+
+
+def plotter(path: Path) -> Callable[[str, Clustering], None]:
+    """Checks what it can now, before the long work."""
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError("invalid_option", f"--plot is {path}. Name a file that ends in {', '.join(_FORMATS)}.")
+    try:
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+    except ImportError:
+        detail = "--plot needs Matplotlib. Install it with `pip install matplotlib`, or Polyseme's plot extra."
+        raise UnavailableError("missing_matplotlib", detail) from None
+
+    def draw(word: str, answer: Clustering) -> None:
+        # A dollar sign in a user's word is no formula.
+        with rc_context({"text.parse_math": False}), writing_to(path):
+            figure = Figure(figsize=(8, 6), layout="constrained")
+            axes = figure.subplots()
+            for cluster in answer.clusters:
+                points = [
+                    point
+                    for point, label in zip(answer.points, answer.labels, strict=True)
+                    if point and label == cluster.id
+                ]
+                title = f"{cluster.id}: {', '.join(cluster.keywords[:_KEYWORDS_SHOWN])} ({cluster.size})"
+                across, up = zip(*points, strict=True)
+                axes.scatter(across, up, s=22, alpha=0.7, marker=_MARKERS[cluster.id % len(_MARKERS)], label=title)
+            axes.set(title=f"Uses of “{word}”", xticks=[], yticks=[])
+            figure.legend(loc="outside lower center", frameon=False)
+            figure.savefig(path, dpi=150)
+
+    return draw

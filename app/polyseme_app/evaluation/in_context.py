@@ -1,0 +1,43 @@
+"""Words in context: whether two uses share a sense (WiC), and ranking substitutes."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+import numpy as np
+
+from polyseme.api import Api
+from polyseme_app.evaluation.sets import Fields, percent
+
+COSINE_THRESHOLD = 0.74
+"""Above this, two compact vectors are taken to share a sense. Chosen on WiC's training set."""
+
+
+def evaluate_pairs(api: Api, pairs: list[Fields]) -> list[Fields]:
+    rows, same = api.similarity(pairs).results, np.array([pair["same"] for pair in pairs])
+    verdicts = {
+        "same_sense over 0.5": [(row.same_sense or 0) > 0.5 for row in rows],
+        f"compact cosine over {COSINE_THRESHOLD}": [(row.score or 0) > COSINE_THRESHOLD for row in rows],
+    }
+    return [
+        {"system": name, "pairs": len(pairs), "accuracy": percent(np.mean(same == said))}
+        for name, said in verdicts.items()
+    ]
+
+
+def generalised_average_precision(ranked: Sequence[str], gold: Mapping[str, int]) -> float:
+    """Kishida (2005): the mean gold weight down to each right answer, summed, over the same for the best ranking."""
+
+    def summed(weights: Sequence[int]) -> float:
+        return float((np.cumsum(weights) / np.arange(1, len(weights) + 1))[np.array(weights) > 0].sum())
+
+    return summed([gold.get(word, 0) for word in ranked]) / summed(sorted(gold.values(), reverse=True))
+
+
+def evaluate_substitutes(api: Api, instances: list[Fields]) -> list[Fields]:
+    scores: dict[str, list[float]] = {}
+    for instance, row in zip(instances, api.substitutes(instances), strict=True):
+        ranked = [substitute.word for substitute in row.substitutes]
+        scores.setdefault(instance.get("split", "all"), []).append(
+            generalised_average_precision(ranked, instance["gold"])
+        )
+    return [{"split": split, "instances": len(own), "gap": percent(fmean(own))} for split, own in scores.items()]

@@ -1,0 +1,55 @@
+"""`nlp.add_pipe("polyseme")`: sets `token._.sense` and `token._.token_vector` from the pipeline's own parse.
+
+spaCy imports this module whenever it starts, so the engine is loaded only when the component is made.
+"""
+
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from polyseme.errors import InputError
+
+
+@Language.factory(
+    "polyseme",
+    default_config={"model": "wordnet", "domain": None, "vectors": "token", "space": None, "home": None},
+    assigns=["token._.sense", "token._.senses", "token._.token_vector"],
+    requires=["token.dep", "token.pos", "token.lemma"],
+)
+def make_component(
+    nlp: Language, name: str, model: str, domain: str | None, vectors: str | None, space: str | None, home: str | None
+) -> "Component":
+    """`vectors` is a representation of /token-vector, or None for no vectors."""
+    return Component(nlp, {"model": model, "domain": domain}, vectors, space, home)
+
+
+class Component:
+    def __init__(
+        self, nlp: Language, options: dict[str, Any], vectors: str | None, space: str | None, home: str | None
+    ) -> None:
+        from polyseme.engine import Engine
+        from polyseme.limits import UNLIMITED
+        from polyseme.resources import Resources
+        from polyseme.store.default_parser import RELEASE
+
+        for extension in ("sense", "senses", "token_vector"):
+            Token.set_extension(extension, default=None, force=True)
+        self._engine = Engine(Resources(space=space, parser=None, cache=None, home=home, limits=UNLIMITED))
+        self._options, self._vectors = options, vectors
+        self._is_default = f"{nlp.meta['lang']}_{nlp.meta['name']}-{nlp.meta['version']}" == RELEASE
+
+    def __call__(self, doc: Doc) -> Doc:
+        if not any(token.is_alpha or token.like_num for token in doc):
+            return doc
+        if not doc.has_annotation("DEP"):
+            raise InputError("no_dependencies", "The polyseme component reads the parse. Add it after the parser.")
+        with self._engine.resources.adopting(doc, self._is_default and doc.tensor.ndim == 2):
+            for row in self._engine.call("disambiguate", {"text": doc.text, **self._options}):
+                for token in doc.char_span(row.start, row.end) or ():
+                    token._.sense, token._.senses = row.sense, [vars(sense) for sense in row.senses]
+            request = {"text": doc.text, "representation": self._vectors, "dimensions": 0}
+            for row in self._engine.call("token_vector", request) if self._vectors else ():
+                for token in doc.char_span(row.start, row.end) or ():
+                    token._.token_vector = row.vector
+        return doc

@@ -1,0 +1,28 @@
+"""The unified all-words XML of Raganato, Camacho-Collados and Navigli (2017)."""
+
+from xml.etree import ElementTree
+
+from polyseme.files.records import Fields, bad_file
+
+
+def read_documents(contents: bytes, name: str) -> list[list[Fields]]:
+    """Each document's instances, which all hold its whole text: tokens joined by spaces, sentences by blank lines."""
+    try:
+        root = ElementTree.fromstring(contents)
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise bad_file(name, f"this is not XML: {error}.") from None
+    documents = []
+    for document in root.iter("text"):
+        text, instances = "", []
+        for sentence in document.iter("sentence"):
+            for token in sentence:
+                word = (token.text or "").replace("_", " ")
+                if token.tag == "instance":
+                    span = {"start": len(text), "end": len(text) + len(word)}
+                    instances.append({field: token.get(field) for field in ("id", "lemma", "pos")} | span)
+                text += f"{word} "
+            text += "\n\n"
+        documents += [[instance | {"text": text} for instance in instances]] if instances else []
+    if not documents:
+        raise bad_file(name, "this holds no <instance> inside a <text> and a <sentence>.")
+    return documents

@@ -1,0 +1,92 @@
+"""Reading any kind of file as a stream of records."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import PurePath
+from typing import IO, Literal
+
+import orjson
+
+from polyseme.files.all_words import read_documents
+from polyseme.files.records import Record, bad_file
+from polyseme.files.senseval import parse_senseval
+from polyseme.files.tables import COLUMN_NAMES, read_table
+
+Format = Literal["text", "jsonl", "csv", "xml"]
+
+FORMAT_OF_SUFFIX: dict[str, Format] = {
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
+    ".xml": "xml",
+}
+
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".pdf")
+
+
+def read_records(
+    stream: IO[bytes],
+    name: str,
+    *,
+    kind: Format | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] = {},
+) -> Iterator[Record]:
+    """With no `kind`, the suffix of `name` decides, and failing that the first line."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in _WORKBOOKS:
+        raise bad_file(name, "this kind of file cannot be read. Save it as CSV or as plain text.")
+    if (kind := kind or FORMAT_OF_SUFFIX.get(suffix) or ("csv" if columns else None)) == "xml":
+        yield from _xml(stream.read(), name)
+        return
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    encoding = encoding or json.detect_encoding(buffered.peek(4)[:4])
+    try:
+        lines: Iterator[str] = io.TextIOWrapper(buffered, encoding, newline="")
+        opening = []
+        for line in lines:
+            opening.append(line)
+            if line.strip():
+                kind = kind or _kind_of(line)
+                break
+        lines = chain(opening, lines)
+        yield from read_table(lines, name, columns) if kind == "csv" else _lines(lines, name, kind == "jsonl")
+    except UnicodeError:
+        remedy = 'Save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding, as in --encoding cp1252.'
+        raise bad_file(name, f"this is not {encoding.removesuffix('-sig').upper()} text. {remedy}") from None
+    except LookupError:
+        raise bad_file(name, f"{encoding} is no encoding that Python knows.") from None
+
+
+def _kind_of(line: str) -> Format:
+    """A spreadsheet saves its tab-separated text as .txt."""
+    if line.lstrip().startswith('{"'):
+        return "jsonl"
+    cells = [cell.strip('" \r\n').casefold() for cell in re.split(r"[,;\t|]", line)]
+    return (
+        "csv"
+        if not set(cells).isdisjoint(COLUMN_NAMES["text"]) and all(len(cell.split()) < 4 for cell in cells)
+        else "text"
+    )
+
+
+def _lines(lines: Iterable[str], name: str, are_json: bool) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            fields = orjson.loads(line) if are_json else {"text": line.rstrip("\r\n")}
+        except ValueError:
+            fields = None
+        if not isinstance(fields, dict):
+            raise bad_file(name, "this is not a JSON object. Give one whole object on each line.", number)
+        yield Record(fields, number, fields)
+
+
+def _xml(contents: bytes, name: str) -> Iterator[Record]:
+    """These have no lines to speak of, so instances are counted in their place."""
+    is_senseval = b"<lexelt" in contents or b"<context>" in contents
+    instances = parse_senseval(contents, name) if is_senseval else chain.from_iterable(read_documents(contents, name))
+    return (Record(instance, number, {"id": instance["id"]}) for number, instance in enumerate(instances, 1))

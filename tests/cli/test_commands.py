@@ -1,0 +1,133 @@
+import csv
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from samples import BANKS, MONEY, SHORE
+from servers import POLYSEME, environment, run
+
+
+@pytest.fixture
+def polyseme_at(server, tmp_path):
+    def command(*arguments, **options):
+        return run(*arguments, "--url", server.url, cwd=tmp_path, **options)
+
+    return command
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_help_loads_nothing_heavy():
+    loaded = "import sys, polyseme_app.cli; print(sorted({'numpy', 'spacy', 'pydantic', 'httpx'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "[]\n"
+    assert "disambiguate" in run("--help").stdout
+
+
+def test_a_sentence_gives_a_table_with_no_service(tmp_path):
+    heading, _, row = run("disambiguate", SHORE[0], "--word", "bank", home=tmp_path).stdout.splitlines()
+    assert heading.split() == ["word", "answer", "probability", "clues", "definition"]
+    assert row.split()[:2] == ["bank", "bank.n.01"]
+
+
+def test_standard_input_gives_json_lines(polyseme_at):
+    lines = f"{SHORE[0]}\n\n" + "Nothing.\n" * 600 + MONEY[0]
+    rows = list(map(json.loads, polyseme_at("disambiguate", "-m", "bank", "--json", input=lines).stdout.splitlines()))
+    assert [(row["instance"], row["sense"]) for row in rows] == [(0, "shore"), (601, "money")]
+
+
+def test_csv_keeps_the_inputs_columns_and_rows(polyseme_at, tmp_path):
+    (tmp_path / "in.csv").write_text(f"Note;Sentence;Sense\n=1+1;{SHORE[0]};?\nnone;No such word.;?\n")
+    assert polyseme_at("disambiguate", "in.csv", "-m", "bank", "-o", "out.csv").returncode == 0
+    first, second = table(tmp_path / "out.csv")
+    assert (first["Note"], first["Sentence"], first["Sense"], first["polyseme_sense"]) == (
+        "'=1+1",
+        SHORE[0],
+        "?",
+        "shore",
+    )
+    assert (second["Note"], second["polyseme_sense"]) == ("none", "")
+    assert "is the input" in polyseme_at("disambiguate", "in.csv", "-o", "in.csv").stderr
+
+
+@pytest.mark.parametrize("output", ["found.csv", "found.jsonl"])
+def test_from_a_raw_corpus_to_a_model(polyseme_at, tmp_path, output):
+    (tmp_path / "corpus.txt").write_text(
+        "\n".join([f"=Money {MONEY[0]} {MONEY[1]}", *MONEY[2:], "Other text.", *SHORE])
+    )
+    found = polyseme_at("cluster", "bank", "corpus.txt", "-o", output, "--plot", "plot.png")
+    assert 'Found 2 senses in 16 uses of "bank"' in found.stderr
+    assert "river" in found.stdout
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    assert "0 (8), 1 (8)" in polyseme_at("train", "from-cli", output).stdout
+    assert (
+        json.loads(polyseme_at("disambiguate", "A muddy river bank.", "-m", "from-cli", "--json").stdout)["sense"]
+        == "1"
+    )
+    assert "from-cli" in polyseme_at("models").stdout
+    assert polyseme_at("models", "from-cli", "--delete").returncode == 0
+
+
+def test_a_killed_run_resumes(server, polyseme_at, tmp_path):
+    (tmp_path / "in.txt").write_text("".join(f"{BANKS[n % 16]['text']} Number {n}.\n" for n in range(4000)))
+    arguments = ["disambiguate", "in.txt", "-w", "bank", "-o", "out.csv"]
+    with subprocess.Popen(
+        [*POLYSEME, *arguments, "--url", server.url], cwd=tmp_path, env=environment(), stderr=subprocess.DEVNULL
+    ) as first:
+        while first.poll() is None and not (tmp_path / "out.csv.resume").exists():
+            time.sleep(0.005)
+        first.kill()
+    with (tmp_path / "out.csv.partial").open("a") as torn:
+        torn.write("half a li")
+    assert "Resuming" in polyseme_at(*arguments).stderr
+    assert [row["text"].split()[-1] for row in table(tmp_path / "out.csv")] == [f"{n}." for n in range(4000)]
+    assert not list(tmp_path.glob("out.csv.*"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        (["vector", SHORE[0], "-w", "bank", "--filter", "maxzero", "--top", "1"], "river"),
+        (["substitutes", "She is a bright student.", "-w", "bright"], "intelligent"),
+        (["similarity", SHORE[0], SHORE[1], "-w", "bank"], "same_sense"),
+        (["thesaurus", "shirt"], "jacket"),
+        (["senses", "tie", "--domain", "sport"], "draw.n.03"),
+        (["preferences", "drink"], "beer"),
+        (["compositionality", "give up", "--kind", "phrasal_verb"], "give up"),
+        (["domain", "The striker scored twice."], "sport"),
+        (["info"], "60,000 rows"),
+    ],
+)
+def test_each_command_answers(polyseme_at, arguments, printed):
+    assert printed in polyseme_at(*arguments).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["disambiguate", "missing.csv"], "missing.csv does not exist"),
+        (["disambiguate", "A river.", "-w", "bank"], '"bank" is not in the text'),
+        (["disambiguate", "A river.", "-m", "nope"], 'no model "nope"'),
+        (["disambiguate", "bad.jsonl"], "bad.jsonl, line 3: The text is blank"),
+        (["train", "m", "bad.jsonl"], "bad.jsonl, line 1: There is no label"),
+        (["cluster", "crane", "A river."], '"crane" does not occur'),
+        (["cluster", "river", "A river.", "--plot", "x.doc"], "ends in .png"),
+        (["vector", "A river.", "--maxpath", "2"], "No such option"),
+    ],
+)
+def test_an_error_is_one_line(polyseme_at, tmp_path, arguments, message):
+    (tmp_path / "bad.jsonl").write_text('{"text": "A bank."}\n\n{"text": " "}\n')
+    failed = polyseme_at(*arguments)
+    assert failed.returncode != 0
+    assert (len(failed.stderr.splitlines()), message in failed.stderr) == (1, True), failed.stderr
+
+
+def test_bad_lines_can_be_skipped_and_escapes_stay_text(polyseme_at):
+    done = polyseme_at("disambiguate", "--skip-errors", input='{"text": " "}\n{"text": "A ba\\u001bnk."}\n')
+    assert (done.returncode, "Skipped standard input, line 1" in done.stderr) == (0, True)
+    assert "ba nk" in done.stdout
