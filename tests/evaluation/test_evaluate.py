@@ -104,6 +104,19 @@ def test_rated_phrases_and_pairs(server, polyseme, tmp_path):
     assert evaluated(tmp_path / "set.jsonl", pairs)[0] == {"vectors": "topical", "spearman": 1, "pairs": 3, "known": 2}
 
 
+def test_pairs_of_uses_and_substitutes(server, tmp_path):
+    lifted, hoisted, flew = (
+        {"text": text, "word": "crane"}
+        for text in ("The crane lifted the beam.", "A crane hoisted the load.", "The crane laid two eggs.")
+    )
+    pairs = [{"a": lifted, "b": hoisted, "same": same} for same in (True, True, False)]
+    rows = evaluated(tmp_path / "set.jsonl", [*pairs, {"a": lifted, "b": flew, "same": False}], "--url", server.url)
+    assert [row["accuracy"] for row in rows] == [75, 75]
+    # The one right answer comes second: a mean weight of 1/2, against 1 for the best ranking.
+    item = {"text": "She is a bright student.", "word": "bright", "candidates": ["shiny", "clever"]}
+    assert evaluated(tmp_path / "set.jsonl", [item | {"gold": {"shiny": 1}}], "--url", server.url)[0]["gap"] == 50
+
+
 def test_the_papers_tables(tmp_path):
     (tmp_path / "train.xml").write_bytes(senseval((i["id"], i["text"], [i["label"]]) for i in BANKS[1:]))
     (tmp_path / "test.xml").write_bytes(senseval([("t", MONEY[0], [])]))
