@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import BANKS, MONEY, SHORE
+from samples import MONEY, SHORE
 from servers import environment
 
 ROOT = Path(__file__).parent.parent
@@ -32,8 +32,7 @@ def holds(actual, shown):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, server, tmp_path):
     (tmp_path / "corpus").mkdir()
-    (tmp_path / "corpus" / "corpus.txt").write_text("\n".join((MONEY + SHORE) * 12))
-    (tmp_path / "banks.jsonl").write_text("\n".join(map(json.dumps, BANKS)))
+    (tmp_path / "corpus" / "corpus.txt").write_text("\n".join([*MONEY, *SHORE, "The bank sells Flurbex."] * 12))
     variables = environment(home=tmp_path / "home")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     printed = ""

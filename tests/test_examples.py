@@ -11,7 +11,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 PRINTS = {
     "curl.sh": ['"sense":"crane.n.04"', '"indices"', '"labels":[0,0,1,1]'],
     "train_and_tag.py": ["Apple company", "apples fruit"],
-    "discover_senses.py": ["10 uses, near 'lifts and moves", "10 uses, near 'large long-necked"],
+    "discover_senses.py": ["uses, near 'lifts and moves", "uses, near 'large long-necked", "The model agrees"],
     "sense_search.py": ["nest of reeds"],
     "build_domain.sh": ["Wrote the domain rivers", "bank.n.01"],
 }

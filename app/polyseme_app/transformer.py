@@ -1,24 +1,24 @@
 """A scikit-learn transformer from instances to vectors."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from polyseme.api import Api, OneInstance
+from polyseme import Polyseme
+from polyseme.api import OneInstance
 from polyseme.arrays import Floats
 from polyseme.errors import InputError
+from polyseme_app.client import Client
 
 
 @cache
-def _api(url: str | None, space: str | None) -> Api:
+def _library(space: str | None) -> Polyseme:
     """Shared, since scikit-learn clones its estimators for every fold."""
-    from polyseme import Polyseme
-    from polyseme_app.client import Client
-
-    return Client(url) if url else Polyseme(space=space)
+    return Polyseme(space=space)
 
 
 class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,7 +44,8 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """A text with several uses of its word gets their mean."""
         instances = X.to_dict("records") if hasattr(X, "columns") else list(X)  # type: ignore[attr-defined]
         options = {"word": self.word, "representation": self.representation, "normalize": True, "dimensions": 0}
-        rows = _api(self.url, self.space).token_vector(instances, **options).results
+        with Client(self.url) if self.url else nullcontext(_library(self.space)) as api:
+            rows = api.token_vector(instances, **options).results
         owners = np.array([row.instance for row in rows], np.int64)
         counts = np.bincount(owners, minlength=len(instances))
         if not len(counts) or not counts.all():

@@ -131,7 +131,7 @@ class Reading:
             raise InputError("invalid_field", "occurrence counts the uses of a word. Give word as well.")
         self._limits.check("max_text_characters", len(instance.content))
         if training and not instance.senses:
-            raise InputError("missing_label", "There is no label. Give label or labels to train on.")
+            raise InputError("missing_label", "There is no label. Give one to train on, or leave this out.")
         return instance
 
     def _groups(self) -> Iterator[list[int]]:

@@ -61,16 +61,29 @@ def test_from_a_raw_corpus_to_a_model(polyseme_at, tmp_path, output):
         "\n".join([f"=Money {MONEY[0]} {MONEY[1]}", *MONEY[2:], "Other text.", *SHORE])
     )
     found = polyseme_at("cluster", "bank", "corpus.txt", "-o", output, "--plot", "plot.png")
-    assert 'Found 2 senses in 16 uses of "bank"' in found.stderr
+    assert 'Found 2 senses in 16 uses of "bank". Left out: 1 line without it.' in found.stderr
     assert "river" in found.stdout
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-    assert "0 (8), 1 (8)" in polyseme_at("train", "from-cli", output).stdout
+    assert "depository_financial_institution.n.01 (8), bank.n.01 (8)" in polyseme_at("train", "from-cli", output).stdout
     assert (
         json.loads(polyseme_at("disambiguate", "A muddy river bank.", "-m", "from-cli", "--json").stdout)["sense"]
-        == "1"
+        == "bank.n.01"
     )
     assert "from-cli" in polyseme_at("models").stdout
     assert polyseme_at("models", "from-cli", "--delete").returncode == 0
+
+
+def test_a_clustered_table_trains_on_its_own_labels_and_refuses_a_stale_span(polyseme_at, tmp_path):
+    (tmp_path / "in.csv").write_text("".join(["label;text\nold;\n", *(f"old;{text}\n" for text in MONEY + SHORE)]))
+    assert polyseme_at("cluster", "bank", "in.csv", "-k", "4", "-o", "out.csv").returncode == 0
+    labels = {row["polyseme_label"] for row in table(tmp_path / "out.csv")}
+    card = json.loads(polyseme_at("train", "edited", "out.csv", "--json").stdout)
+    assert (len(labels), set(card["words"][0]["senses"])) == (4, labels)
+    (tmp_path / "out.csv").write_text(
+        (tmp_path / "out.csv").read_text().replace(SHORE[0], f"Only yesterday {SHORE[0]}")
+    )
+    assert "line 10: The span" in polyseme_at("train", "edited", "out.csv").stderr
+    assert polyseme_at("models", "edited", "--delete").returncode == 0
 
 
 def test_a_killed_run_resumes(server, polyseme_at, tmp_path):
@@ -116,6 +129,7 @@ def test_each_command_answers(polyseme_at, arguments, printed):
         (["disambiguate", "bad.jsonl"], "bad.jsonl, line 3: The text is blank"),
         (["train", "m", "bad.jsonl"], "bad.jsonl, line 1: There is no label"),
         (["cluster", "crane", "A river."], '"crane" does not occur'),
+        (["cluster", "bad.jsonl", "bank"], "Give the word first"),
         (["cluster", "river", "A river.", "--plot", "x.doc"], "ends in .png"),
         (["vector", "A river.", "--maxpath", "2"], "No such option"),
     ],

@@ -52,13 +52,15 @@ def test_reading_by_keyboard(page, server):
 
 
 def test_from_a_file_to_a_model(page, server, tmp_path):
-    (tmp_path / "cranes.csv").write_text("My cranes\n" + CRANES.read_text().replace("\n1,", "\n=1+1,"))
+    (tmp_path / "cranes.csv").write_text(
+        "My cranes\n" + CRANES.read_text().replace("\n1,", "\n=1+1,") + "21,No bird.\n"
+    )
     page.goto(f"{server.url}/#discover")
     page.set_input_files("#discover-file", tmp_path / "cranes.csv")
     page.fill("#discover-word", "crane")
     page.select_option("#discover-k", "3")
     page.click("text=Find its senses")
-    expect(page.locator("#discover-status")).to_contain_text("Found 3 senses in 20 uses")
+    expect(page.locator("#discover-status")).to_contain_text("Found 3 senses in 20 uses of “crane”. Left out: line 23")
     assert page.locator("#scatter path").count() == 20
 
     def cluster_of(line):
@@ -73,7 +75,13 @@ def test_from_a_file_to_a_model(page, server, tmp_path):
     for cluster, name in ((machine, "machine"), (bird, "bird")):
         page.fill(f"#name-{cluster}", name)
         page.keyboard.press("Tab")
+    expect(page.locator("#discover-status")).to_contain_text("Found 2 senses")
     page.select_option("#use-19", "new")
+    # Starting again asks first, and the test's browser says no.
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.click("text=Find its senses")
+    assert "lose your names" in asked.value.message
     with page.expect_download() as download:
         page.click("#download")
     with Path(download.value.path()).open(encoding="utf-8-sig") as file:

@@ -1,7 +1,9 @@
 """`cluster`, `train` and `models`."""
 
+import os
 import random
 import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,7 +18,7 @@ from polyseme_app.cli.output import json_lines, note, print_rows, printable
 if TYPE_CHECKING:
     from polyseme.api import Api
     from polyseme.files.records import Record
-    from polyseme.results import ModelCard
+    from polyseme.results import Cluster, ModelCard
     from polyseme_app.cli.sources import Source
 
 # Nothing further from a word than this is looked at, and a line can be a whole book.
@@ -41,34 +43,37 @@ def cluster(
 
     source, style, draw = text.open(), style_of(output, as_json, as_csv), plot and plotter(plot)
     api = engine.open()
-    uses, found = _uses(api, source, word, most)
+    uses, found, without = _uses(api, source, word, most)
     if not uses:
-        raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.name}.")
+        order = " Give the word first, and then the file." * os.path.isfile(word)  # noqa: PTH113 (never raises)
+        raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.name}.{order}")
     answer = api.cluster(
         [_near_target(record.instance) for record, _ in uses], k=int(k) if k.isdecimal() else k, method=method
     )
     drawn = f", of which {len(uses):,} were drawn" if found > len(uses) else ""
-    senses = f"{len(answer.clusters)} sense{'s' * (len(answer.clusters) > 1)}"
-    note(f"Found {senses} in {found:,} uses of {quoted(word)}{drawn}.")
+    lacking = f" Left out: {_counted(without, 'line')} without it." * bool(without)
+    senses = _counted(len(answer.clusters), "sense")
+    note(f"Found {senses} in {_counted(found, 'use')} of {quoted(word)}{drawn}.{lacking}")
+    names = _distinct_names(answer.clusters)
     if output or style != "table":
+        # With the word beside its span, `train` notices a sentence that was edited.
         rows = [
             SimpleNamespace(
-                **vars(row) | {"instance": at, "text": record.instance["text"]},
+                **vars(row) | {"instance": at, "word": word, "text": record.instance["text"]},
                 cluster=label,
-                label=label,
-                suggested_name=answer.clusters[label or 0].name,
+                label=names[label or 0],
                 point=point,
             )
             for at, ((record, row), label, point) in enumerate(zip(uses, answer.labels, answer.points, strict=True))
         ]
-        layout = Layout(("start", "end", "cluster", "suggested_name"), vars, ("cluster", "text"))
+        layout = Layout(("word", "start", "end", "cluster", "label"), vars, ("cluster", "text"))
         with sink_for(source, output, style, layout) as sink:
             sink.write([record for record, _ in uses], rows)
     if output or style == "table":
         for one in answer.clusters:
             facts = [
                 f"Cluster {one.id}: {one.size:,} uses",
-                *([f"near {one.name}, {one.definition}"] if one.name else []),
+                *([f"{names[one.id]}, near {quoted(one.definition, 200)}"] if one.definition else []),
             ]
             lines = [
                 "; ".join(facts),
@@ -78,15 +83,32 @@ def cluster(
             print(*map(printable, lines), sep="\n", end="\n\n")
     if draw:
         draw(word, answer)
+    if output:
+        note(f"Wrote {output}. Edit its labels to name or correct the senses, and then: polyseme train NAME {output}")
 
 
-def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tuple[Record, Any]], int]":
-    """Each use with its record, in the file's order, and how many there are in all."""
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _distinct_names(clusters: "list[Cluster]") -> list[str]:
+    """Names become labels, so two clusters near one WordNet sense must not share its name."""
+    names, seen = [], Counter[str]()
+    for one in clusters:
+        seen[name := one.name or f"sense {one.id + 1}"] += 1
+        names.append(name if seen[name] == 1 else f"{name} {seen[name]}")
+    return names
+
+
+def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tuple[Record, Any]], int, int]":
+    """Each use with its record, in the file's order; how many there are in all; and how many records have none."""
     drawn: list[tuple[int, Record, Any]] = []
-    found, draw = 0, random.Random(0)
+    found, without, draw = 0, 0, random.Random(0)
     for records in source.batches(show_progress=True):
         answer = api.find([record.instance for record in records], words=[word], on_error="skip")
-        source.report(answer.errors, records)
+        faults = [problem for problem in answer.errors if problem.code != "blank_text"]
+        source.report(faults, records)
+        without += len(records) - len(faults) - len({row.instance for row in answer})
         for row in answer:
             record = records[row.instance]
             content = record.instance.get("text") or " ".join(record.instance["tokens"])
@@ -96,7 +118,7 @@ def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tup
                 drawn.append(use)
             elif (place := draw.randrange(found)) < most:
                 drawn[place] = use
-    return [(record, row) for _, record, row in sorted(drawn, key=lambda use: use[0])], found
+    return [(record, row) for _, record, row in sorted(drawn, key=lambda use: use[0])], found, without
 
 
 def _near_target(instance: dict[str, Any]) -> dict[str, Any]:
@@ -124,6 +146,7 @@ def train(
     instances, api = [record.instance for record in records], engine.open()
     options: dict[str, Any] = {"word": word, "on_error": "skip" if source.skip_errors else "raise"}
     options |= {} if add else {"features": features, "pooled": pooled}
+    replaces = not add and any(card.name == name for card in api.models().models)
     try:
         with progress_bars(disable=not sys.stderr.isatty()) as bars:
             bars.add_task(f"Training on {len(instances):,} instances", total=None)
@@ -131,6 +154,8 @@ def train(
     except PolysemeError as error:
         raise error if error.instance is None else source.blamed(error.problem(), records) from None
     source.report(card.errors, records)
+    if replaces:
+        note(f"This takes the place of the earlier model {name}.")
     _show(replace(card, errors=[]), as_json)
 
 
@@ -168,4 +193,5 @@ def _show(card: "ModelCard", as_json: bool) -> None:
     )
     for line in card.notes:
         note(line)
-    note(f"Tag with it: polyseme disambiguate --model {card.name} FILE")
+    note("Accuracy is on each sentence held out in turn, and the baseline always answers the commonest sense.")
+    note(f"Tag with it: polyseme disambiguate --model {card.name} FILE -o tagged.csv")

@@ -2,7 +2,7 @@
 
 import { call, post } from "./api.js";
 import { $, chips, html, onSubmit, percent, reporter, setOptions } from "./dom.js";
-import { setText } from "./read.js";
+import { tryModel } from "./read.js";
 import { colourOf, scatter, swatch } from "./scatter.js";
 import { csvOf, findUses, linesOf, recordsOf } from "./uses.js";
 
@@ -24,7 +24,9 @@ const NEW = "new";
 const report = reporter($("discover-status"));
 const reportTraining = reporter($("train-status"));
 let [word, uses, clusters, shown] = ["", [], [], PAGE];
+let [scope, hasUnsavedEdits] = ["", false];
 
+const summary = () => `Found ${clusters.length} ${clusters.length > 1 ? "senses" : "sense"} in ${scope}`;
 const membersOf = (cluster) => uses.filter((use) => use.cluster === cluster);
 const clusterOptions = () => clusters.map((cluster) => [cluster.id, cluster.name]);
 const clusterOf = (id) => clusters.find((cluster) => String(cluster.id) === id);
@@ -37,6 +39,7 @@ function freeName(wanted) {
 }
 
 function discover() {
+  if (hasUnsavedEdits && !confirm("Start again, and lose your names and corrections?")) return;
   report("Finding the senses…", async (isCurrent) => {
     const [file] = $("discover-file").files;
     const options = { text_column: $("discover-column").value.trim() || null, encoding: $("discover-encoding").value || null };
@@ -44,18 +47,19 @@ function discover() {
     if (!records.length) throw new Error("Paste some sentences, or choose a file that has some.");
     const wanted = $("discover-word").value.trim();
     const found = await findUses(records, wanted);
-    if (!found.uses.length) throw new Error(found.skipped[0] ?? `“${wanted}” does not occur in these sentences.`);
+    if (!found.uses.length) throw new Error(`No use of “${wanted}” was found. At ${found.skipped[0]}`);
     const answer = await post("cluster", { instances: found.uses.map((use) => use.instance), k: Number($("discover-k").value) || "auto" });
     if (!isCurrent()) return;
-    [word, uses, clusters, shown] = [wanted, found.uses, [], PAGE];
+    [word, uses, clusters, shown, hasUnsavedEdits] = [wanted, found.uses, [], PAGE, false];
     for (const cluster of answer.clusters) clusters.push({ ...cluster, name: freeName(cluster.name ?? `sense ${cluster.id + 1}`) });
     uses.forEach((use, at) => Object.assign(use, { cluster: clusters[answer.labels[at]], point: answer.points[at] }));
     $("train-name").value = word.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-/, "");
     reportTraining("", () => {});
     draw();
     const cut = found.isCut ? "the first " : "";
-    const skipped = found.skipped.length ? ` ${found.skipped.length} lines were left out, such as ${found.skipped[0]}` : "";
-    return `Found ${clusters.length} ${clusters.length > 1 ? "senses" : "sense"} in ${cut}${uses.length} uses of “${word}”.${skipped}`;
+    const skipped = found.skipped.length ? ` Left out: ${found.skipped.length > 1 ? `${found.skipped.length} lines, such as ` : ""}${found.skipped[0]}` : "";
+    scope = `${cut}${uses.length} uses of “${word}”.${skipped}`;
+    return summary();
   });
 }
 
@@ -72,10 +76,16 @@ function draw() {
   drawConcordance();
 }
 
+function redrawEdited() {
+  hasUnsavedEdits = true;
+  draw();
+  report("", summary);
+}
+
 function clusterCard(cluster) {
   const rename = ({ target }) => {
     const wanted = target.value.trim();
-    if (wanted && wanted !== cluster.name) cluster.name = freeName(wanted);
+    if (wanted && wanted !== cluster.name) [cluster.name, hasUnsavedEdits] = [freeName(wanted), true];
     target.value = cluster.name;
     // The cards stay as they are, so that the keyboard keeps its place.
     for (const option of $("found").querySelectorAll(`option[value="${cluster.id}"]`)) option.textContent = cluster.name;
@@ -85,10 +95,11 @@ function clusterCard(cluster) {
     const into = clusterOf(others.value);
     membersOf(cluster).forEach((use) => (use.cluster = into));
     into.keywords = [...new Set([...into.keywords.slice(0, 5), ...cluster.keywords.slice(0, 3)])];
-    draw();
+    redrawEdited();
     $(`name-${into.id}`).focus();
   };
-  const others = setOptions(html("select"), clusterOptions().filter(([id]) => id !== cluster.id));
+  const twin = clusters.find((other) => other !== cluster && other.definition === cluster.definition);
+  const others = setOptions(html("select"), clusterOptions().filter(([id]) => id !== cluster.id), twin?.id);
   const name = html("input", { id: `name-${cluster.id}`, value: cluster.name, size: 14, maxlength: 200, onchange: rename });
   const count = membersOf(cluster).length;
   const merging = [html("label", {}, "Merge into", others), html("button", { type: "button", onclick: merge }, "Merge")];
@@ -117,7 +128,7 @@ function concordanceLine(use) {
   const correct = ({ target }) => {
     if (target.value === NEW) clusters.push({ id: Math.max(...clusters.map((one) => one.id)) + 1, name: freeName("new sense"), keywords: [] });
     use.cluster = clusterOf(target.value) ?? clusters.at(-1);
-    draw();
+    redrawEdited();
     ($(id) ?? $("concordance-filter")).focus();
   };
   const choice = html("select", { id, "aria-label": `Sense in: ${use.before}${use.word}${use.after}`, onchange: correct });
@@ -146,7 +157,9 @@ function train() {
     const instances = uses.map((use) => ({ ...use.instance, word, label: use.cluster.name }));
     const model = await call("PUT", `models/${encodeURIComponent(name)}`, { instances });
     const agreement = model.accuracy === null ? "" : ` With each use held out in turn, it agrees with ${percent(model.accuracy)} of these labels.`;
-    const link = html("a", { href: `#read?model=${encodeURIComponent(name)}`, onclick: () => setText(uses[0].instance.text) }, "Try it on new text");
+    hasUnsavedEdits = false;
+    tryModel(name, uses[0].instance.text);
+    const link = html("a", { href: "#read" }, "Try it on new text");
     return [`Trained “${name}”.${agreement} `, link];
   });
 }
@@ -159,13 +172,15 @@ $("discover-example").addEventListener("click", () => {
   [$("discover-text").value, $("discover-word").value, $("discover-file").value] = [EXAMPLE, "plant", ""];
   discover();
 });
+addEventListener("beforeunload", (event) => hasUnsavedEdits && event.preventDefault());
 $("concordance-filter").addEventListener("change", drawConcordance);
 $("more").addEventListener("click", () => {
   shown += PAGE;
   drawConcordance();
 });
 $("download").addEventListener("click", () => {
-  const link = html("a", { href: URL.createObjectURL(csvOf(uses)), download: `${word}-senses.csv` });
+  const link = html("a", { href: URL.createObjectURL(csvOf(uses, word)), download: `${word}-senses.csv` });
   link.click();
+  hasUnsavedEdits = false;
   URL.revokeObjectURL(link.href);
 });

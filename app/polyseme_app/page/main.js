@@ -4,7 +4,7 @@ import { $ } from "./dom.js";
 import { openReader } from "./read.js";
 
 function showView() {
-  const [name, query] = location.hash.slice(1).split("?");
+  const name = location.hash.slice(1);
   const view = ["discover", "look-up"].includes(name) ? name : "read";
   for (const link of document.querySelectorAll("nav a")) {
     const current = link.hash === `#${view}`;
@@ -12,7 +12,7 @@ function showView() {
     if (current) link.setAttribute("aria-current", "page");
     else link.removeAttribute("aria-current");
   }
-  if (view === "read") openReader(new URLSearchParams(query));
+  if (view === "read") openReader();
 }
 
 addEventListener("hashchange", showView);

@@ -13,21 +13,23 @@ const FALLBACKS = {
   no_clues: "There are no other words to go by.",
 };
 const report = reporter($("read-status"));
-let trainedModels = [];
+let [trainedModels, modelToTry] = [[], undefined];
 
-export function openReader(query) {
+export function openReader() {
   report("Loading…", async () => {
     const [info, { models }, { dictionaries }] = await Promise.all(["info", "models", "dictionaries"].map((path) => call("GET", path)));
     trainedModels = models.map((model) => model.name);
     const named = (names) => names.map((name) => [name, name]);
-    setOptions($("read-model"), named(["wordnet", "ranking", ...trainedModels, ...dictionaries]), query.get("model") ?? undefined);
+    setOptions($("read-model"), named(["wordnet", "ranking", ...trainedModels, ...dictionaries]), modelToTry);
+    modelToTry = undefined;
     setOptions($("read-domain"), [["", "none"], ["auto", "detect it"], ...named(info.domains.slice(1))]);
     read();
   });
 }
 
-export function setText(text) {
-  $("read-text").value = text;
+/** The reader will next open with these. */
+export function tryModel(name, text) {
+  [modelToTry, $("read-text").value] = [name, text];
 }
 
 function read() {
@@ -90,8 +92,8 @@ function explain(text, row, bringIntoView) {
     const strongest = ({ dimensions }) => bars(dimensions.map((one) => ({ label: one.lemma, share: one.value / dimensions[0].value })));
     $("word").replaceChildren(
       card(`Senses of “${row.word}”`, FALLBACKS[row.fallback] && muted(FALLBACKS[row.fallback]), bars(senses)),
-      card("Strongest dimensions", columns([["In this sentence", strongest(token)], ["In general", strongest(type)]])),
-      card(row.clues.length ? "The clues that decided it" : "Its clues", clues.length ? arcs(row, clues) : muted("It has none here.")),
+      card("Strongest dimensions", muted("The words that it is most often found near."), columns([["In this sentence", strongest(token)], ["In general", strongest(type)]])),
+      card(row.clues.length ? "The clues that decided it" : "Its clues", clues.length ? [muted("Each arc names the grammatical steps to a clue."), arcs(row, clues)] : muted("It has none here.")),
       card("Could be replaced by", substitutes.length ? chips(substitutes.map((one) => one.word)) : muted("Nothing is known that could.")),
     );
     if (bringIntoView) $("word").firstChild.scrollIntoView({ block: "nearest" });

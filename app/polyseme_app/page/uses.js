@@ -21,14 +21,17 @@ export async function recordsOf(file, options) {
   return (await post("read-file", { name: file.name, content: address.split(",")[1] ?? "", ...options })).records;
 }
 
-/** Stops at as many uses as the service takes at once. `skipped` lists the lines that it refused. */
+/** Stops at as many uses as the service takes at once. `skipped` lists the lines that gave none, with the reason. */
 export async function findUses(records, word) {
   const { limits } = await call("GET", "info");
   const [uses, skipped, step] = [[], [], Math.min(AT_ONCE, limits.max_instances)];
   for (let first = 0; first < records.length && uses.length <= limits.max_instances; first += step) {
     const some = records.slice(first, first + step);
     const { results, errors } = await post("find", { instances: some.map((record) => record.instance), words: [word], on_error: "skip" });
-    skipped.push(...errors.map((error) => `line ${some[error.instance].line ?? first + error.instance + 1}: ${error.detail.replace(/^.*?: /, "")}`));
+    const reasons = new Map(some.map((_, at) => [at, `It does not have “${word}”.`]));
+    for (const error of errors) reasons.set(error.instance, error.detail.replace(/^.*?: /, ""));
+    for (const row of results) reasons.delete(row.instance);
+    for (const [at, reason] of reasons) skipped.push(`line ${some[at].line ?? first + at + 1}: ${reason}`);
     for (const { instance, word: form, start, end } of results) {
       const { cells, instance: given } = some[instance];
       const characters = [...(given.text ?? given.tokens.join(" "))];
@@ -48,11 +51,11 @@ function cell(value) {
   return `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
-/** The input's columns, and then each use's place and sense. */
-export function csvOf(uses) {
+/** The input's columns, and then each use's word, place and sense. */
+export function csvOf(uses, word) {
   const kept = [...new Set(uses.flatMap((use) => Object.keys(use.cells)))];
-  const added = ["start", "end", "label"].map((name) => (kept.some((one) => one.toLowerCase() === name) ? `polyseme_${name}` : name));
-  const rows = uses.map((use) => [...kept.map((name) => use.cells[name]), use.start, use.end, use.cluster.name]);
+  const added = ["word", "start", "end", "label"].map((name) => (kept.some((one) => one.toLowerCase() === name) ? `polyseme_${name}` : name));
+  const rows = uses.map((use) => [...kept.map((name) => use.cells[name]), word, use.start, use.end, use.cluster.name]);
   const text = [[...kept, ...added], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
   return new Blob(["\ufeff", text], { type: "text/csv" });
 }

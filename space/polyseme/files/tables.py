@@ -10,10 +10,11 @@ from polyseme.files.records import Fields, Record, bad_file
 
 COLUMN_NAMES = {
     "text": ("text", "sentence", "sentences", "context"),
-    "label": ("label", "sense", "cluster"),
-    **{field: (field,) for field in ("word", "occurrence", "start", "end", "id", "lemma", "pos")},
+    "label": ("polyseme_label", "label", "sense", "cluster"),
+    **{field: (f"polyseme_{field}", field) for field in ("word", "start", "end")},
+    **{field: (field,) for field in ("occurrence", "id", "lemma", "pos")},
 }
-"""The headings that stand for each field of an instance, the likeliest first."""
+"""The headings for each field of an instance, the likeliest first. Polyseme prefixes its own where one is taken."""
 
 _SEPARATORS = ",;\t|"
 # A file of one column shows no separator, and must not be split at its commas.

@@ -74,7 +74,7 @@ class TargetFinder:
     def _candidates(self, tokens: Tokens, text: int, instance: Instance) -> Sequence[int]:
         within = tokens.of_text(text)
         if not within:
-            raise InputError("blank_text", "The text is blank. Give some words, or leave the instance out.")
+            raise InputError("blank_text", "The text is blank. Give some words, or leave it out.")
         if (span := instance.span) is not None:
             return covered(tokens, text, *span)
         if matcher := self._matcher(instance):

@@ -16,7 +16,6 @@ PLACES = 7 + neighbourhoods.SLOTS
 """Near, paths, left, right, the word before, the target, the word after, and the slots."""
 TOPICS = 4
 """Near, paths, the five sentences around, and the whole text."""
-STATES = 3
 CUE_BUCKETS = 2048
 
 _TELLING_DEPENDENTS = frozenset({"prt", "det", "aux"})
