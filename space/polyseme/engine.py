@@ -1,7 +1,10 @@
 """The engine, with a method for each operation."""
 
 import copy
+import gc
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -28,6 +31,18 @@ from polyseme.vectors.reasons import reasons
 
 # About how many candidates are scored for a target.
 _VALUES_FOR_SUBSTITUTES = 1_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """An answer is many small objects that all stay, and searching them for garbage takes a sixth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and _OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Engine:
@@ -48,7 +63,8 @@ class Engine:
         arguments: list[Any] = [] if name is None else [name]
         if request_type:
             arguments.append(requests.checked(request_type, body))
-        return getattr(self, operation)(*arguments)
+        with _collecting_seldom():
+            return getattr(self, operation)(*arguments)
 
     def warm_up(self) -> None:
         """Fetch, derive and compile what the commonest calls need, so that no request waits for it."""

@@ -55,7 +55,6 @@ def _work(requests: BinaryIO, answers: BinaryIO) -> None:
         return
     # What is loaded by now stays for good, and need not be searched for garbage again and again.
     gc.freeze()
-    gc.set_threshold(20_000)
     send(HTTPStatus.OK, b"")
     while job := read_frame(requests):
         (operation, name), body = job
