@@ -124,8 +124,7 @@ def _joined(whole: Any, part: Any, offset: int) -> Any:
     if whole is None:
         return part
     whole.results += part.results
-    if hasattr(part, "errors"):
-        whole.errors += [_moved(problem, offset) for problem in part.errors]
+    whole.errors += [_moved(problem, offset) for problem in part.errors]
     return whole
 
 

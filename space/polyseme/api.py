@@ -90,10 +90,10 @@ class Api(ABC):
         """The classes of noun that a verb takes."""
         return cast(results.Preferences, self._call("preferences", options, verb))
 
-    def compositionality(self, phrases: str | Iterable[str], /, *, kind: str) -> results.Compositionality:
+    def compositionality(self, phrases: str | Iterable[str], /, *, kind: str) -> results.Answer[results.Phrase]:
         """How literal each phrase is."""
         body = {"kind": kind, "phrases": [phrases] if isinstance(phrases, str) else list(phrases)}
-        return cast(results.Compositionality, self._call("compositionality", body))
+        return cast(results.Answer[results.Phrase], self._call("compositionality", body))
 
     def put_dictionary(self, name: str, senses: Iterable[Mapping[str, Any] | BaseModel], /) -> results.DictionaryCard:
         """Store an inventory of senses, to rank them and to tag with them."""
@@ -125,6 +125,7 @@ def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
     many = (
         [instances]
         if isinstance(instances, Mapping | Instance | results.LabelledInstance | results.FileRecord)
+        or not isinstance(instances, Iterable)
         else instances
     )
     return {"instances": list(map(_fields, many)), **options}

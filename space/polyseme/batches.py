@@ -125,6 +125,12 @@ class Reading:
         if instance.word is None and instance.words is None:
             serves = shared["word"] is not None or (shared["words"] is not None and instance.span is None)
             instance = instance.model_copy(update=shared) if serves else instance
+        if not instance.names_one_word and instance.words is None:
+            # They describe one word, and must not be stamped on every word of the text.
+            if instance.lemma is not None:
+                instance = instance.model_copy(update={"word": instance.lemma})
+            elif instance.pos is not None:
+                raise InputError("invalid_field", "pos describes a target. Give word as well, or start and end.")
         if label:
             instance = instance.model_copy(update={"label": label, "labels": None})
         if instance.occurrence is not None and instance.word is None:

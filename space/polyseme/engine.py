@@ -169,7 +169,7 @@ class Engine:
     def preferences(self, verb: str, request: requests.PreferencesRequest) -> results.Preferences:
         return lookups.preferences(self._lexicon, verb, request)
 
-    def compositionality(self, request: requests.CompositionalityRequest) -> results.Compositionality:
+    def compositionality(self, request: requests.CompositionalityRequest) -> results.Answer[results.Phrase]:
         self._reader.limits.check("max_instances", len(request.phrases))
         return lookups.compositionality(self._lexicon, request.kind, request.phrases)
 
@@ -178,7 +178,7 @@ class Engine:
         _check_unused(name, self._models.shelf, "model")
         self._reader.limits.check("max_training_instances", len(request.senses))
         self._dictionaries.save(name, request.senses)
-        return results.DictionaryCard(name, len({sense.lemma.lower() for sense in request.senses}), len(request.senses))
+        return results.DictionaryCard(name, len({sense.headword for sense in request.senses}), len(request.senses))
 
     def dictionary(self, name: str) -> results.Dictionary:
         return results.Dictionary(name, self._dictionaries.senses(name))

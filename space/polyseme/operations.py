@@ -30,7 +30,7 @@ OPERATIONS = {
     "senses": Operation(requests.SensesRequest, results.SenseRanking),
     "domain": Operation(requests.DomainRequest, results.Domains),
     "preferences": Operation(requests.PreferencesRequest, results.Preferences),
-    "compositionality": Operation(requests.CompositionalityRequest, results.Compositionality),
+    "compositionality": Operation(requests.CompositionalityRequest, results.Answer[results.Phrase]),
     "put_dictionary": Operation(requests.DictionaryRequest, results.DictionaryCard),
     "dictionary": Operation(None, results.Dictionary),
     "dictionaries": Operation(None, results.Dictionaries),

@@ -92,6 +92,12 @@ class TokenVectorRequest(InstancesRequest):
     normalize: bool = Field(False, strict=True, description="Scale each vector to length 1.")
     dimensions: int = Field(10, ge=0, le=1000, strict=True, description="How many of the strongest to name.")
 
+    @model_validator(mode="after")
+    def _compact_is_one_recipe(self) -> Self:
+        if self.representation == "compact" and (self.clues != ClueOptions() or self.composition != "multiply"):
+            raise ValueError("Compact vectors are all made one way, to be comparable. Leave out clues and composition")
+        return self
+
 
 class ClusterRequest(InstancesRequest):
     k: Count | Literal["auto"] = "auto"
@@ -196,13 +202,18 @@ class DictionarySense(BaseModel):
     definition: Annotated[str, Field(min_length=1, max_length=10_000)]
     examples: list[Annotated[str, Field(max_length=10_000)]] = []
 
+    @property
+    def headword(self) -> str:
+        """The lemma as it is looked up."""
+        return " ".join(self.lemma.lower().replace("_", " ").split()) or self.lemma
+
 
 class DictionaryRequest(Options):
     senses: list[DictionarySense] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _labels_differ(self) -> Self:
-        [((lemma, _, label), count)] = Counter((s.lemma.lower(), s.pos, s.label) for s in self.senses).most_common(1)
+        [((lemma, _, label), count)] = Counter((s.headword, s.pos, s.label) for s in self.senses).most_common(1)
         if count > 1:
             raise ValueError(f"{quoted(lemma)} has the label {quoted(label)} {count} times. Give each sense its own")
         return self
@@ -227,6 +238,8 @@ def checked(model: type[Model], value: Any) -> Model:
         raise InputError("unknown_field", f"{quoted(field)} is not an option. The options are {', '.join(known)}.")
     if error["type"] == "value_error":
         raise InputError("invalid_field", f"{error['msg'].removeprefix('Value error, ')}.")
+    if error["type"] == "missing":
+        raise InputError("invalid_field", f"{field} is missing. It is required.")
     value = error["input"]
     shown = quoted(value) if isinstance(value, str) else f"a {type(value).__name__}"
     if value is None or isinstance(value, int | float):

@@ -330,11 +330,6 @@ class Phrase:
 
 
 @dataclass
-class Compositionality:
-    results: list[Phrase]
-
-
-@dataclass
 class DictionaryCard:
     name: str
     words: int

@@ -193,3 +193,35 @@ def test_brown_classes_group_like_words(polyseme):
 
 def test_relations_and_domains_are_within_their_budget():
     assert sum(file.stat().st_size for file in [BUNDLED / "relations.h5", *BUNDLED.glob("domains/*.h5")]) <= 28e6
+
+
+@pytest.mark.parametrize(
+    ("typed", "lemma"), [("ate", "eat"), ("took", "take"), ("drank", "drink"), ("found", "found"), ("wound", "wound")]
+)
+def test_an_inflected_verb_means_its_lemma_unless_it_is_a_verb_itself(polyseme, typed, lemma):
+    assert polyseme.preferences(typed).verb == polyseme.thesaurus(typed, pos="VERB").lemma == lemma
+
+
+@pytest.mark.parametrize(("typed", "lemma"), [("banks", "bank"), ("Banks", "banks"), ("paris", "paris")])
+def test_a_plural_is_no_name_unless_it_is_capitalised(polyseme, typed, lemma):
+    assert polyseme.senses(typed).lemma == polyseme.thesaurus(typed).lemma == lemma
+
+
+def test_a_plural_with_senses_of_its_own_keeps_them(polyseme):
+    assert polyseme.senses("glasses").senses[0].label == "spectacles.n.01"
+
+
+def test_only_an_object_may_part_a_phrasal_verb(polyseme):
+    whole, parted = polyseme.compositionality(["give up", "give it up"], kind="phrasal_verb")
+    assert whole.score == parted.score
+    with pytest.raises(PolysemeError, match="not two words"):
+        polyseme.compositionality("put up with", kind="phrasal_verb")
+
+
+def test_a_dictionarys_lemma_may_have_underscores(polyseme):
+    with pytest.raises(PolysemeError, match=r"senses\.0\.definition is missing"):
+        polyseme.put_dictionary("sweets", [{"lemma": "ice_cream", "label": "cold"}])
+    polyseme.put_dictionary("sweets", [{"lemma": "ice_cream", "label": "cold", "definition": "a frozen dessert"}])
+    assert [row.sense for row in polyseme.disambiguate("I ate ice cream.", model="sweets")] == ["cold"]
+    assert polyseme.senses("ice_cream", dictionary="sweets").senses[0].label == "cold"
+    polyseme.delete_dictionary("sweets")

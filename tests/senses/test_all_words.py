@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from polyseme import Polyseme
+from polyseme import Polyseme, PolysemeError
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
 from samples import APPLES, BANKS, MONEY, SHORE, STRIKE
@@ -175,3 +175,9 @@ def test_a_clustering_goes_back_as_labels(polyseme):
     labels = polyseme.cluster(texts, word="bank", on_error="skip").labels
     assert polyseme.train("found", texts, word="bank", labels=labels).words[0].senses == {"0": 8, "1": 8}
     assert polyseme.disambiguate("Ducks nested on the bank of the river.", model="found")[0].sense == "1"
+
+
+def test_a_lemma_or_a_tag_is_never_given_to_every_word(polyseme):
+    assert [row.word for row in polyseme.disambiguate("She sat on the banks.", lemma="bank")] == ["banks"]
+    with pytest.raises(PolysemeError, match="Give word as well"):
+        polyseme.disambiguate("She sat on the bank.", pos="NOUN")

@@ -67,3 +67,13 @@ def test_substitutes_follow_the_context(polyseme):
 def test_generalised_average_precision_worked_by_hand():
     # The best ranking sums 3/1 + 4/2, and this one 1/1 + 4/3.
     assert generalised_average_precision(["b", "x", "a"], {"a": 3, "b": 1}) == pytest.approx((1 + 4 / 3) / 5)
+
+
+def test_a_use_of_which_nothing_is_known_has_no_similarity(polyseme):
+    (row,) = polyseme.similarity([(use("flurbex", "flurbex"),) * 2])
+    assert (row.score, row.same_sense, row.fallback) == (None, None, "unknown_word")
+
+
+def test_compact_vectors_refuse_options_that_they_would_ignore(polyseme):
+    with pytest.raises(PolysemeError, match="Leave out clues"):
+        polyseme.token_vector(SHORE[0], representation="compact", clues={"max_path": 1})

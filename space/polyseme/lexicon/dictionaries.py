@@ -37,7 +37,7 @@ class Dictionary:
         self.vectors = text_vectors(self._texts, parser, space, space.topical)
         self._by_lemma: dict[str, list[int]] = {}
         for number, sense in enumerate(senses):
-            self._by_lemma.setdefault(sense.lemma.lower(), []).append(number)
+            self._by_lemma.setdefault(sense.headword, []).append(number)
         self.matcher = Matcher(self._by_lemma, parser)
 
     def senses_of(self, lemma: str, letter: str | None = None) -> Ints:

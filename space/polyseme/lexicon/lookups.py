@@ -10,7 +10,6 @@ from polyseme.errors import InputError, NotFoundError, quoted
 from polyseme.lexicon.detector import domain_probabilities
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.literalness import literalness
-from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.relations import RELATIONS, WORD_LETTER_OF_TAG
 from polyseme.progress import progress_bars
@@ -21,6 +20,8 @@ from polyseme.text.parser import Parser
 TAG_OF_WORD_LETTER = {letter: tag for tag, letter in WORD_LETTER_OF_TAG.items()}
 
 _COMMON_NAME = 100
+_STRAY = 20
+_OBJECTS = frozenset({"it", "them", "him", "her", "something", "someone", "somebody"})
 _VOTERS_SHOWN = 5
 _MEMBERS_SHOWN = 10
 
@@ -42,16 +43,32 @@ def not_found(typed: str, what: str, remedy: str) -> NotFoundError:
     return NotFoundError("word_not_found", f"{quoted(typed)} is not {what}. {remedy}")
 
 
-def _is_rare_name(corpora: Corpora, lemma: str) -> bool:
-    return corpora.letter(lemma) in ("p", None) and corpora.general.count(lemma, "p", "relations") < _COMMON_NAME
+def readings(typed: str, lexicon: Lexicon, letter: str | None = None) -> list[str]:
+    """A word's spellings, with the likeliest to be meant first.
+
+    The parser leaves a few inflected forms as they are, or takes them for names. So the corpus has
+    the verb "ate" and the names "banks" and "shirts", and those must not hide "eat", "bank" and "shirt".
+    """
+    written, *lemmas = dict.fromkeys(spellings(typed, lexicon.morphology))
+    corpus = lexicon.general
+    letter = letter or corpus.letter(written)
+
+    def count(word: str, letters: str) -> int:
+        return max(corpus.count(word, one, "relations") for one in letters)
+
+    if letter in ("p", None):
+        is_stray = typed.islower() or count(written, "p") < _COMMON_NAME
+        stray_of = [lemma for lemma in lemmas if is_stray and count(lemma, "nva") > count(written, "p")]
+    else:
+        stray_of = [lemma for lemma in lemmas if count(lemma, str(letter)) > _STRAY * count(written, str(letter))]
+    return list(dict.fromkeys([*stray_of, written, *lemmas]))
 
 
 def thesaurus(lexicon: Lexicon, typed: str, request: requests.ThesaurusRequest) -> results.Thesaurus:
     corpora = lexicon.corpora(request.domain)
     if request.contexts == "relations":
         _ = (corpora.domain or corpora.general).thesaurus  # Says so if there was no parse.
-    # The parser takes a few plurals for names, so "shirts" is a name in the corpus, and a rare one.
-    for lemma in sorted(spellings(typed, lexicon.morphology), key=lambda lemma: _is_rare_name(corpora, lemma)):
+    for lemma in readings(typed, lexicon, WORD_LETTER_OF_TAG.get(request.pos or "")):
         letter = WORD_LETTER_OF_TAG[request.pos] if request.pos else corpora.letter(lemma)
         contexts = request.contexts or corpora.best_contexts(lemma, letter)
         if corpora.knows(lemma, letter, contexts):
@@ -101,8 +118,10 @@ def preferences(lexicon: Lexicon, typed: str, request: requests.PreferencesReque
     if request.relation not in RELATIONS:
         raise InputError("invalid_field", f"relation is {quoted(request.relation)}. Use one of {', '.join(RELATIONS)}.")
     number_of, words = corpus.relations.number_of, corpus.relations.words
-    verb = next((word for word in spellings(typed, lexicon.morphology) if f"v {word}" in number_of), None)
+    verb = next((word for word in readings(typed, lexicon, "v") if f"v {word}" in number_of), None)
     if verb is None:
+        if corpora.domain:
+            raise not_found(typed, "a verb that is common in this domain", "Check its spelling, or leave out domain.")
         raise not_found(typed, "a verb that is common in the corpus", "Check its spelling.")
     nouns, counts, classes = lexicon.preferences(corpus).of(number_of[f"v {verb}"], request.relation, request.model)
     shown = []
@@ -117,19 +136,22 @@ def preferences(lexicon: Lexicon, typed: str, request: requests.PreferencesReque
     return results.Preferences(verb, request.relation, request.model, shown)
 
 
-def compositionality(lexicon: Lexicon, kind: requests.PhraseKind, phrases: Sequence[str]) -> results.Compositionality:
+def compositionality(
+    lexicon: Lexicon, kind: requests.PhraseKind, phrases: Sequence[str]
+) -> results.Answer[results.Phrase]:
     rows = []
     for position, phrase in enumerate(phrases):
         words = spellings(phrase.replace("-", " "), lexicon.morphology)[0].split()
-        # "take a chance" is the verb and object "take chance".
-        if len(words) > 2 and kind != "compound" and lexicon.morphology.stop_words.issuperset(words[1:-1]):
+        # "take a chance" is "take chance" and "give it up" is "give up", but "put up with" is not "put with".
+        between = _OBJECTS if kind == "phrasal_verb" else lexicon.morphology.stop_words
+        if len(words) > 2 and kind != "compound" and between.issuperset(words[1:-1]):
             words = [words[0], words[-1]]
         if len(words) != 2:
             raise InputError("invalid_phrase", f'{quoted(phrase)} is not two words. Give one such as "blow up".').at(
                 position
             )
         rows.append(_scored(lexicon, kind, phrase, *words))
-    return results.Compositionality(rows)
+    return results.Answer(rows, [])
 
 
 def likeliest_idioms(lexicon: Lexicon, kind: requests.PhraseKind, among: int) -> list[results.Phrase]:

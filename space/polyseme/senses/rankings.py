@@ -30,8 +30,11 @@ class Rankings:
         self, typed: str, request: requests.SensesRequest, dictionary: Dictionary | None
     ) -> results.SenseRanking:
         corpora = self.lexicon.corpora(request.domain)
-        for lemma in lookups.spellings(typed, self.lexicon.morphology):
-            asked = LETTER_OF_TAG[request.pos] if request.pos else None
+        asked, lemmas = LETTER_OF_TAG.get(request.pos or ""), lookups.spellings(typed, self.lexicon.morphology)
+        # "glasses" is an entry in its own right, but "banks" is there only as a person.
+        if not dictionary and request.pos != "PROPN" and self._is_only_a_name(lemmas[0]):
+            lemmas = lookups.readings(typed, self.lexicon, asked)
+        for lemma in lemmas:
             # With no pos, the word's commonest part of speech is tried first.
             letters = [asked] if asked else sorted(LETTERS, key=lambda letter: letter != corpora.letter(lemma))
             for letter in letters:
@@ -39,6 +42,11 @@ class Rankings:
                 if answer := found(corpora, lemma, letter, request.measure, dictionary):
                     return answer
         raise lookups.not_found(typed, f"in the dictionary {request.dictionary}", "Check its spelling and pos.")
+
+    def _is_only_a_name(self, lemma: str) -> bool:
+        wordnet = self.lexicon.hierarchy().wordnet
+        entry = wordnet.entry(lemma, "n")
+        return entry is not None and bool(wordnet.can_be_name[wordnet.senses(entry)].all())
 
     def _from_wordnet(
         self, corpora: Corpora, lemma: str, letter: str, measure: Measure, _: object

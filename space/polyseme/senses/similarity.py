@@ -110,6 +110,8 @@ def cosines(one: Use, other: Use) -> list[float]:
 
 def _compare(reader: Reader, one: Any, other: Any) -> tuple[float | None, float | None, Fallback | None]:
     if isinstance(one, Use) and isinstance(other, Use):
+        if not (one.compact.any() and other.compact.any()):
+            return None, None, "unknown_word"
         same_sense = None
         if one.blocks and one.names & other.names:
             same_sense = round(
