@@ -18,16 +18,11 @@ from pydantic import TypeAdapter
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem, error_from
 from polyseme.limits import Limits
 from polyseme.operations import OPERATIONS
-from polyseme_app.endpoints import ENDPOINTS
+from polyseme_app.endpoints import ENDPOINTS, ITEMS_OF
 
 Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
 """Yields a request and is sent its response, or yields seconds to wait. Returns the result."""
 
-_ITEMS_OF = {
-    **dict.fromkeys(["token_vector", "disambiguate", "substitutes", "find"], "instances"),
-    "similarity": "pairs",
-    "compositionality": "phrases",
-}
 _MOST_AT_ONCE = 1_000
 _LONGEST_PAUSE = 10.0
 
@@ -42,7 +37,7 @@ class Conversation:
     def call(self, operation: str, body: dict[str, Any] | None, name: str | None) -> Steps:
         if body and operation == "token_vector":
             body = body | {"format": "base64"}
-        field = _ITEMS_OF.get(operation, "")
+        field = ITEMS_OF.get(operation, "")
         if not body or len(body.get(field, ())) <= 1:
             return (yield from self._once(operation, body, name))
         if self._limits is None:

@@ -27,6 +27,13 @@ class Endpoint(NamedTuple):
         return self.path.replace(f"{{{self.parameter}}}", argument)
 
 
+ITEMS_OF = {
+    **dict.fromkeys(["token_vector", "disambiguate", "substitutes", "find"], "instances"),
+    "similarity": "pairs",
+    "compositionality": "phrases",
+}
+"""For each operation whose items are answered one by one, and so can be split or gathered: their field."""
+
 EXAMPLE_MODEL = "banks"
 
 _LABELLED = [

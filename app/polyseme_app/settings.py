@@ -22,6 +22,7 @@ class Settings(BaseSettings, Limits):
     cache: Path | None = None
     home: Path | None = None
     api_key: SecretStr | None = Field(None, min_length=1)
+    log_requests: bool = False
 
     @property
     def limits(self) -> Limits:

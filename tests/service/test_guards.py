@@ -1,6 +1,6 @@
 import socket
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx
 import psutil
@@ -37,7 +37,7 @@ def eventually(request, status):
 
 def test_every_call_but_health_needs_the_key(strict):
     for wrong in ("", "Bearer sesam", "Basic sesame"):
-        for path in ("/info", "/models", "/docs", "/openapi.json"):
+        for path in ("/info", "/models", "/docs", "/openapi.json", "/metrics"):
             assert strict.get(path, headers={"Authorization": wrong}).status_code == 401
     assert strict.get("/health", headers={"Authorization": ""}).json() == {"status": "ready", "workers": 1}
     assert strict.get("/info").json()["limits"]["max_body_bytes"] == 5000
@@ -104,3 +104,19 @@ def test_a_start_that_fails_says_why_in_one_line(strict, tmp_path):
     ]:
         assert (failed.returncode, len(failed.stderr.splitlines())) == (1, 1)
         assert message in failed.stderr
+
+
+def test_sigterm_finishes_the_requests_in_hand(toy_space, tmp_path):
+    body = b'{"text": "Cats catch a mouse."}'
+    with serving(workers=1, space=toy_space, home=tmp_path) as server:
+        with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as caller:
+            caller.sendall(b"POST /find HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body))
+            while "in_hand 1.0" not in httpx.get(f"{server.url}/metrics").text:
+                time.sleep(0.02)
+            server.process.terminate()
+            with suppress(httpx.TransportError):
+                while httpx.get(f"{server.url}/health").is_success:
+                    time.sleep(0.02)
+            caller.sendall(body)
+            assert caller.recv(100).startswith(b"HTTP/1.1 200")
+        server.process.wait(60)

@@ -60,6 +60,9 @@ def openapi_document() -> dict[str, Any]:
         paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = entry
     health = {"operationId": "health", "summary": "Whether the service is ready.", "security": []}
     paths["/health"] = {"get": {**health, "responses": responses(Health)}}
+    exposition = {"200": {"description": "Prometheus's text format", "content": {"text/plain": {}}}}
+    metrics = {"operationId": "metrics", "summary": "Counts and times of requests, over all workers."}
+    paths["/metrics"] = {"get": {**metrics, "responses": responses(Health) | exposition}}
     return {
         "openapi": "3.1.0",
         "info": {

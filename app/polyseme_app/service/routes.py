@@ -5,6 +5,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
@@ -14,6 +15,7 @@ from polyseme.limits import Limits
 from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service import wire
 from polyseme_app.service.guards import Guards, check_may_write, problem_response
+from polyseme_app.service.monitoring import OPERATION, Metrics, Monitor
 from polyseme_app.service.openapi import openapi_document
 from polyseme_app.service.pool import Pool
 from polyseme_app.settings import Settings
@@ -33,11 +35,14 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
     app = FastAPI(title="Polyseme", redoc_url=None, redirect_slashes=False)
     app.openapi = openapi_document  # type: ignore[method-assign]
     app.add_middleware(Guards, settings=settings)
+    metrics = Metrics(lambda: pool.alive, lambda: pool.admitted)
+    app.add_middleware(Monitor, metrics=metrics, log_all=settings.log_requests)
     app.add_exception_handler(PolysemeError, _known_error)
     app.add_exception_handler(HTTPException, _routing_error)
 
     def handler(operation: str) -> Callable[[Request], Awaitable[Response]]:
         async def handle(request: Request) -> Response:
+            request.scope[OPERATION] = operation
             if ENDPOINTS[operation].writes:
                 check_may_write(settings)
             with pool.admission():
@@ -56,6 +61,9 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
             raise UnavailableError("not_ready", "No worker is ready. Try again in a moment.")
         return Response(wire.encode({"status": "ready", "workers": pool.alive}), media_type=_JSON)
 
+    async def exposition(_: Request) -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
     async def page(request: Request) -> Response:
         if (name := request.path_params.get("file", "index.html")) not in _PAGE_FILES:
             raise HTTPException(HTTPStatus.NOT_FOUND)
@@ -64,6 +72,7 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
     app.add_route("/", page)
     app.add_route("/page/{file}", page)
     app.add_route("/health", health)
+    app.add_route("/metrics", exposition)
     for operation, endpoint in ENDPOINTS.items():
         # A name may hold a slash here, so that "../x" is refused with the reason.
         path = endpoint.address("{argument:path}")

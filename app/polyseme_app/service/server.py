@@ -15,7 +15,7 @@ from polyseme_app.settings import Settings
 def serve(settings: Settings) -> None:
     """Run until stopped. No request is answered before the workers are ready."""
     pool = Pool(settings)
-    # Paths can hold users' words, so there is no access log.
+    # Paths can hold users' words, so uvicorn's access log is off.
     config = uvicorn.Config(
         create_app(settings, pool), log_level="warning", access_log=False, lifespan="off", ws="none"
     )

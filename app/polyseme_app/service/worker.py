@@ -7,6 +7,7 @@ import sys
 import traceback
 from contextlib import suppress
 from http import HTTPStatus
+from itertools import accumulate, pairwise
 from typing import BinaryIO
 
 from polyseme.engine import Engine
@@ -16,6 +17,7 @@ from polyseme.operations import OPERATIONS
 from polyseme.resources import Resources
 from polyseme_app.service import wire
 from polyseme_app.service.frames import frame, read_frame
+from polyseme_app.service.gathering import answered_together
 
 
 def answer(engine: Engine, operation: str, name: str | None, body: bytes) -> tuple[int, bytes]:
@@ -57,8 +59,11 @@ def _work(requests: BinaryIO, answers: BinaryIO) -> None:
     gc.freeze()
     send(HTTPStatus.OK, b"")
     while job := read_frame(requests):
-        (operation, name), body = job
-        send(*answer(engine, operation, name, body))
+        (operation, name, lengths), joined = job
+        bodies = [joined[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+        gathered = answered_together(engine, operation, bodies) if len(bodies) > 1 else {}
+        for at, body in enumerate(bodies):
+            send(*((HTTPStatus.OK, gathered[at]) if at in gathered else answer(engine, operation, name, body)))
 
 
 def main() -> None:

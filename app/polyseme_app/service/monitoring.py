@@ -1,0 +1,61 @@
+"""Metrics, request ids and the log. Every request passes through the one listener, so they cover all workers."""
+
+import re
+import secrets
+import sys
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from http import HTTPStatus
+
+import orjson
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+OPERATION = "polyseme.operation"
+"""Where in its scope a request's operation is named. Paths can hold users' words, so they are never recorded."""
+
+_REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+_SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)
+
+
+class Metrics:
+    def __init__(self, workers: Callable[[], int], in_hand: Callable[[], int]) -> None:
+        self.registry = registry = CollectorRegistry()
+        self.requests = Counter("polyseme_requests", "Requests answered", ["operation", "status"], registry=registry)
+        self.seconds = Histogram(
+            "polyseme_request_seconds", "Time to answer", ["operation"], buckets=_SECONDS, registry=registry
+        )
+        Gauge("polyseme_workers", "Workers that are ready", registry=registry).set_function(workers)
+        Gauge("polyseme_requests_in_hand", "Requests waiting or running", registry=registry).set_function(in_hand)
+
+
+class Monitor:
+    """Counts every request. Logs those that the service failed or, with `log_all`, each one."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics, log_all: bool) -> None:
+        self._app, self._metrics, self._log_all = app, metrics, log_all
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        given = Headers(scope=scope).get("x-request-id", "")
+        request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
+        start = time.perf_counter()
+
+        async def watched(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
+                self._record(request_id, scope.get(OPERATION, "other"), int(message["status"]), start)
+            await send(message)
+
+        await self._app(scope, receive, watched)
+
+    def _record(self, request_id: str, operation: str, status: int, start: float) -> None:
+        seconds = time.perf_counter() - start
+        self._metrics.requests.labels(operation, status).inc()
+        self._metrics.seconds.labels(operation).observe(seconds)
+        # Shedding load must not flood the log as well.
+        failed = status >= HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.SERVICE_UNAVAILABLE
+        if self._log_all or failed:
+            entry = {"time": datetime.now(UTC), "request_id": request_id, "operation": operation, "status": status}
+            print(orjson.dumps(entry | {"seconds": round(seconds, 4)}).decode(), file=sys.stderr, flush=True)
