@@ -105,12 +105,12 @@ def test_rated_phrases_and_pairs(server, polyseme, tmp_path):
 
 
 def test_pairs_of_uses_and_substitutes(server, tmp_path):
-    lifted, hoisted, flew = (
+    lifted, hoisted, waded = (
         {"text": text, "word": "crane"}
-        for text in ("The crane lifted the beam.", "A crane hoisted the load.", "The crane laid two eggs.")
+        for text in ("The crane lifted the beam.", "A crane hoisted the load.", "The crane waded after frogs.")
     )
     pairs = [{"a": lifted, "b": hoisted, "same": same} for same in (True, True, False)]
-    rows = evaluated(tmp_path / "set.jsonl", [*pairs, {"a": lifted, "b": flew, "same": False}], "--url", server.url)
+    rows = evaluated(tmp_path / "set.jsonl", [*pairs, {"a": lifted, "b": waded, "same": False}], "--url", server.url)
     assert [row["accuracy"] for row in rows] == [75, 75]
     # The one right answer comes second: a mean weight of 1/2, against 1 for the best ranking.
     item = {"text": "She is a bright student.", "word": "bright", "candidates": ["shiny", "clever"]}
