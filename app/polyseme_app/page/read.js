@@ -92,7 +92,7 @@ function explain(text, row, bringIntoView) {
     const strongest = ({ dimensions }) => bars(dimensions.map((one) => ({ label: one.lemma, share: one.value / dimensions[0].value })));
     $("word").replaceChildren(
       card(`Senses of “${row.word}”`, FALLBACKS[row.fallback] && muted(FALLBACKS[row.fallback]), bars(senses)),
-      card("Strongest dimensions", muted("The words that it is most often found near."), columns([["In this sentence", strongest(token)], ["In general", strongest(type)]])),
+      card("Strongest dimensions", muted("The words that go with it most strongly."), columns([["In this sentence", strongest(token)], ["In general", strongest(type)]])),
       card(row.clues.length ? "The clues that decided it" : "Its clues", clues.length ? [muted("Each arc names the grammatical steps to a clue."), arcs(row, clues)] : muted("It has none here.")),
       card("Could be replaced by", substitutes.length ? chips(substitutes.map((one) => one.word)) : muted("Nothing is known that could.")),
     );
