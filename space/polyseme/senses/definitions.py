@@ -69,7 +69,7 @@ class DefinitionVerdict:
         for target, choice, corpora in zip(
             contexts.targets, choices, rankings.corpora_of(contexts, domain), strict=True
         ):
-            lemma, letter = dictionary.senses[choice.senses[0]].lemma.lower(), LETTER_OF_TAG.get(target.pos, "n")
+            lemma, letter = dictionary.senses[choice.senses[0]].headword, LETTER_OF_TAG.get(target.pos, "n")
             shares = rankings.in_dictionary(corpora, dictionary, lemma, letter, tuple(choice.senses.tolist())).shares()
             priors.append((_DOMAIN_PRIOR_WEIGHT if corpora.domain else _PRIOR_WEIGHT) * np.log(shares + _LEAST_SHARE))
         self._scores += np.concatenate(priors)
