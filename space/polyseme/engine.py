@@ -89,7 +89,8 @@ class Engine:
         return results.Answer(rows, reading.errors)
 
     def _compact(self, batch: Batch) -> Floats:
-        return compact.compact_vectors(batch.contexts, self.resources.describe.sense_blocks(batch))
+        judged = self.resources.describe.sense_blocks(batch)
+        return compact.compact_vectors(compact.topics(batch.contexts, judged), judged)
 
     def similarity(self, request: requests.SimilarityRequest) -> results.Answer[results.Similarity]:
         topics = self.resources.bundled_reader if self.resources.describe.all_words else self._reader

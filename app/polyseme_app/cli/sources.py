@@ -1,24 +1,20 @@
 """Where a command's instances come from: a sentence, a file or standard input."""
 
-import bz2
-import gzip
-import lzma
 import os
 import sys
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from polyseme.errors import InputError, PolysemeError, Problem
+from polyseme.files.compression import OPENERS, READ_ERRORS
 from polyseme.files.reading import FORMAT_OF_SUFFIX, Format, read_records
 from polyseme.files.records import Record, bad_file
 from polyseme.progress import progress_bars
 from polyseme_app.cli.output import note
 
-_OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _RECORDS_AT_ONCE = 500
 _CHARACTERS_AT_ONCE = 100_000
 _WORTH_A_BAR = 200_000
@@ -41,7 +37,7 @@ class Source:
         given = str(self.given)
         if os.path.exists(given):  # noqa: PTH110 (a sentence can be too long for Path.exists)
             return Path(given)
-        if given.lower().endswith((*FORMAT_OF_SUFFIX, *_OPENERS, ".txt")):
+        if given.lower().endswith((*FORMAT_OF_SUFFIX, *OPENERS, ".txt")):
             raise InputError(
                 "missing_file", f"{given} does not exist. Give a file, a sentence, or - for standard input."
             )
@@ -88,8 +84,8 @@ class Source:
                 if path and show_progress and (size := path.stat().st_size) > _WORTH_A_BAR:
                     stream = stack.enter_context(progress_bars()).wrap_file(stream, size, description=path.name)  # type: ignore[arg-type]
                 name = self.name
-                if path and (opener := _OPENERS.get(path.suffix.lower())):
+                if path and (opener := OPENERS.get(path.suffix.lower())):
                     stream, name = stack.enter_context(opener(stream)), name.removesuffix(path.suffix)
                 yield from read_records(stream, name, kind=self.kind, encoding=self.encoding, columns=self.columns)
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        except READ_ERRORS as error:
             raise bad_file(self.name, f"this cannot be read ({getattr(error, 'strerror', None) or error}).") from None

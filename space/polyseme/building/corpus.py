@@ -1,19 +1,14 @@
 """Reading a corpus as a stream of shards of text, each of whole paragraphs."""
 
-import bz2
-import gzip
 import io
-import lzma
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any
 
 from polyseme.errors import InputError
+from polyseme.files.compression import OPENERS, READ_ERRORS
 
 SHARD_CHARACTERS = 12_000_000
 
-_OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _BLOCK = 1 << 18
 
 
@@ -49,7 +44,7 @@ def shards(files: Sequence[Path], advance: Callable[[int], None]) -> Iterator[st
 def _blocks(file: Path, advance: Callable[[int], None]) -> Iterator[str]:
     try:
         with file.open("rb") as raw:
-            opener = _OPENERS.get(file.suffix.lower())
+            opener = OPENERS.get(file.suffix.lower())
             with opener(raw) if opener else raw as stream:
                 text, done = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0
                 while block := text.read(_BLOCK):
@@ -60,7 +55,7 @@ def _blocks(file: Path, advance: Callable[[int], None]) -> Iterator[str]:
     except UnicodeDecodeError as error:
         detail = f"{file} is not UTF-8 text. Save it as UTF-8, or leave it out of the corpus."
         raise InputError("unreadable_corpus", detail) from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except READ_ERRORS as error:
         detail = f"{file} cannot be read ({error}). Replace it, or leave it out of the corpus."
         raise InputError("unreadable_corpus", detail) from error
     yield "\n"

@@ -40,14 +40,14 @@ def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str]) -> I
     try:
         header = [heading.strip() for heading in next(rows)]
         places = _places(header, wanted, columns, name)
-        headings = _distinct(header)
+        headings, plain_header = _distinct(header), list(map(_plain, header))
         line = skipped + rows.line_num + 1
         for row in rows:
             if any(cell.strip() for cell in row[len(header) :]):
                 remedy = f"Put quotes around any text that holds {quoted(separator)}."
                 raise bad_file(name, f"there are {len(row)} cells under {len(header)} headings. {remedy}", line)
             row += [""] * (len(header) - len(row))
-            if any(cell.strip() for cell in row) and list(map(_plain, row[: len(header)])) != list(map(_plain, header)):
+            if any(cell.strip() for cell in row) and list(map(_plain, row[: len(header)])) != plain_header:
                 cells = {heading: cell for heading, cell in zip(headings, row, strict=False) if heading}
                 yield Record(_instance(row, places, name, line), line, cells)
             line = skipped + rows.line_num + 1

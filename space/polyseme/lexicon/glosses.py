@@ -26,10 +26,7 @@ def text_vectors(texts: Sequence[str], parser: Parser, space: Space, table: Tabl
     parts = [np.zeros((0, table.width), np.float32)]
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
-        rows, text = (
-            space.rows(tokens.forms),
-            np.repeat(np.arange(len(tokens.texts)), np.diff(tokens.text_bounds)),
-        )
+        rows, text = space.rows(tokens.forms), tokens.text_of
         parts.append(unit(pool(Terms(text, np.arange(len(rows)), space.weights[rows]), rows, table, len(tokens.texts))))
     return np.concatenate(parts)
 

@@ -58,7 +58,7 @@ def bags(texts: Sequence[str], parser: Parser, numbers: "defaultdict[str, int]")
     morphology, owners, words = parser.morphology, [], []
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
-        text = np.repeat(np.arange(len(tokens.texts)), np.diff(tokens.text_bounds)) + first
+        text = tokens.text_of + first
         kept = [at for at in np.flatnonzero(tokens.is_word).tolist() if tokens.forms[at] not in morphology.stop_words]
         owners += text[kept].tolist()
         words += [numbers[morphology.base(tokens.forms[at])] for at in kept]

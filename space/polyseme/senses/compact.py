@@ -28,14 +28,14 @@ def topics(contexts: Contexts, judged: SenseBlocks | None) -> Floats:
     return unit(total)
 
 
-def compact_vectors(contexts: Contexts, judged: SenseBlocks | None) -> Floats:
+def compact_vectors(topic: Floats, judged: SenseBlocks | None) -> Floats:
     """The leading dimensions of the topic, and then a random code for each sense, by the root of its probability."""
-    vectors, leading = np.zeros((len(contexts), WIDTH), np.float32), topics(contexts, judged)[:, :TOPIC_WIDTH]
+    vectors, leading = np.zeros((len(topic), WIDTH), np.float32), topic[:, :TOPIC_WIDTH]
     vectors[:, : leading.shape[1]] = unit(leading)
     if judged:
         synsets, target = judged.judgement.candidates.synsets, judged.judgement.target
         terms = Terms(target, np.arange(len(target)), np.sqrt(judged.probabilities))
-        vectors[:, TOPIC_WIDTH:] = _SENSE * unit(pool(terms, None, Table(_codes(synsets), 1), len(contexts)))
+        vectors[:, TOPIC_WIDTH:] = _SENSE * unit(pool(terms, None, Table(_codes(synsets), 1), len(topic)))
     return unit(vectors)
 
 

@@ -105,7 +105,7 @@ class Rankings:
         if (domain or "").lower() != AUTO:
             return [self.lexicon.corpora(domain)] * len(contexts)
         tokens, detector = contexts.scene.tokens, self.lexicon.domains.detector()
-        texts = np.repeat(np.arange(len(tokens.texts)), np.diff(tokens.text_bounds))
-        found = domain_probabilities(detector.evidence, self.lexicon.space.rows(tokens.forms), texts, len(tokens.texts))
+        rows = self.lexicon.space.rows(tokens.forms)
+        found = domain_probabilities(detector.evidence, rows, tokens.text_of, len(tokens.texts))
         options = [self.lexicon.corpora(name) for name in detector.names]
         return [options[at] for at in found.argmax(axis=1)[contexts.text].tolist()]

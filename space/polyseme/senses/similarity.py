@@ -93,12 +93,8 @@ def _uses(batch: Batch, describe: Describing) -> Iterator[tuple[int, Use]]:
             for name in SAME_SENSE
         )
         blocks = [unit(np.hstack([part.vectors for part in block])) for block in parts]
-    columns = (
-        contexts.targets,
-        topics(contexts, judged),
-        compact_vectors(contexts, judged),
-        context_fallbacks(contexts),
-    )
+    topical = topics(contexts, judged)
+    columns = (contexts.targets, topical, compact_vectors(topical, judged), context_fallbacks(contexts))
     for at, (target, topic, compact, fallback) in enumerate(zip(*columns, strict=True)):
         names = contexts.scene.morphology.spellings(spelling(contexts.scene.tokens, target)) | {target.lemma.lower()}
         yield batch.positions[target.instance], Use(names, topic, compact, [block[at] for block in blocks], fallback)

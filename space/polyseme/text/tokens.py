@@ -33,6 +33,11 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.words)
 
+    @property
+    def text_of(self) -> Ints:
+        """Each token's text."""
+        return np.repeat(np.arange(len(self.texts)), np.diff(self.text_bounds))
+
     def of_text(self, text: int) -> range:
         return range(self.text_bounds[text], self.text_bounds[text + 1])
 

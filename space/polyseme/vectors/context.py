@@ -75,12 +75,11 @@ class Scene:
     def topics(self) -> tuple[Floats, Floats]:
         """The weighted sum of the topical vectors of each sentence, and of each text."""
         tokens, every = self.tokens, np.arange(len(self.tokens))
-        texts = np.repeat(np.arange(len(tokens.texts)), np.diff(tokens.text_bounds))
         by_sentence, by_text = (
             pool(Terms(groups, every, self.weights), self.rows, self.space.topical, size)
             for groups, size in (
                 (tokens.sentence_of, len(tokens.sentence_bounds) - 1),
-                (texts, len(tokens.texts)),
+                (tokens.text_of, len(tokens.texts)),
             )
         )
         return by_sentence, by_text

@@ -1,6 +1,5 @@
 """Which of WordNet's senses a word could have, given its form, lemma and part of speech."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -76,7 +75,7 @@ class Entries:
         """A form's entries in one part of speech, the likeliest first."""
         plausible = [word for word, pos in self._morphology.lemmas(form) if pos == TAG_OF_LETTER[letter]]
         words = [lemma, form, *plausible] if lemma else [*plausible, form] if letter == "v" else [form, *plausible]
-        entries = list(dict.fromkeys(entry for word in words if (entry := self._first([word], letter)) is not None))
+        entries = list(dict.fromkeys(entry for word in words if (entry := self._entry(word, letter)) is not None))
         # A verb's tag says which form it is, so "found" and "saw" are left to the parser.
         return entries[:1] if letter == "v" or (lemma == form and letter == "n") else entries
 
@@ -84,7 +83,7 @@ class Entries:
         """The senses of a lemma that the user gave."""
         own = LETTER_OF_TAG.get(tag)
         for letter in (own or "") + _OTHER_LETTERS[own]:
-            if (entry := self._first([lemma], letter)) is not None:
+            if (entry := self._entry(lemma, letter)) is not None:
                 return self.of_entry(entry)._replace(fallback=None if letter == own else "other_pos")
         return choice_of(_NONE, "name" if tag == "PROPN" else "no_senses")
 
@@ -98,17 +97,11 @@ class Entries:
             senses = senses[~(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON))]
         return choice_of(senses, None if len(senses) else "name")
 
-    def _first(self, words: Iterable[str], letter: str) -> int | None:
-        for word in words:
-            for spelling in (
-                word,
-                word.replace("-", " "),
-                word.replace(" ", "-"),
-                word.replace("-", ""),
-                word.rstrip("."),
-            ):
-                if (entry := self._wordnet.entry(spelling, letter)) is not None:
-                    return entry
+    def _entry(self, word: str, letter: str) -> int | None:
+        spellings = (word, word.replace("-", " "), word.replace(" ", "-"), word.replace("-", ""), word.rstrip("."))
+        for spelling in spellings:
+            if (entry := self._wordnet.entry(spelling, letter)) is not None:
+                return entry
         return None
 
 

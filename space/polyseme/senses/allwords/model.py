@@ -32,7 +32,6 @@ class AllWords:
         self.trained = trained = read_trained(path, cache)
         if (trained.header["space"], trained.header["parser"]) != (space.fingerprint, parser.fingerprint):
             raise StorageError("damaged_file", f"{path} was trained with another space or parser. Reinstall Polyseme.")
-        self.fingerprint: str = trained.header["fingerprint"]
         self.glosses = gloss_table(wordnet, parser, space, cache)
         self.words = word_table(trained, space, cache)
         self.lookup = Lookup(wordnet, parser.morphology, trained.evidence)
