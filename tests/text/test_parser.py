@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from polyseme import Polyseme, PolysemeError
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
-from polyseme.text import chunks, encoder
+from polyseme.text import chunks, embedding
 from polyseme.text.parser import Parser
 from samples import STRIKE, VARIED
 
@@ -59,14 +59,14 @@ def test_only_the_sentences_asked_for_are_parsed(parser):
 
 def test_ever_new_words_leave_every_cache_bounded(monkeypatch):
     monkeypatch.setattr(chunks, "_CAPACITY", 500)
-    monkeypatch.setattr(encoder, "_CAPACITY", 500)
+    monkeypatch.setattr(embedding, "_CAPACITY", 500)
     parser = Parser(None, cache_folder())
     before = annotations(parser.parse(parser.tokenize([STRIKE])))
     vocabulary = len(set(parser._nlp.vocab)), len(parser._nlp.vocab.strings)
     for batch in range(30):
         parser.parse(parser.tokenize([" ".join(f"zq{batch}x{n}s" for n in range(150))]))
     assert len(parser.split_chunks._known) <= 650
-    assert len(parser._pipeline._encode._row_of) <= 500
+    assert len(parser._pipeline._encode._embedding._row_of) <= 500
     assert len(parser._nlp.get_pipe("lemmatizer").cache) <= 1
     assert len(set(parser._nlp.vocab)) == vocabulary[0]
     assert len(parser._nlp.vocab.strings) <= vocabulary[1] + 50

@@ -76,6 +76,8 @@ class ChunkTokenizer:
 
     def _learn(self, chunks: set[str]) -> None:
         chunks = {chunk for chunk in chunks if not self._learn_plain(chunk)}
+        if not chunks:
+            return
         cleaned = {chunk: clean(chunk) for chunk in chunks if not is_clean(chunk)}
         spellings = [cleaned[chunk][0] if chunk in cleaned else chunk for chunk in chunks]
         for chunk, tokens in zip(chunks, self._split(spellings), strict=True):

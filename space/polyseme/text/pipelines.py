@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy import attrs
 from spacy.language import Language
-from thinc.api import NumpyOps
+from spacy.tokens import Doc
 
 from polyseme.arrays import Floats, Ints, bounds_of
 from polyseme.text.attributes import Attributes
-from polyseme.text.encoder import Encoder, Word, doc_of
+from polyseme.text.embedding import Word
+from polyseme.text.encoder import Encoder
 from polyseme.text.transitions import Transitions
-
-_EMBEDDED = (attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE)
 
 
 class Annotations(NamedTuple):
@@ -28,13 +27,6 @@ class Annotations(NamedTuple):
     states: Floats
 
 
-class _SteadyOps(NumpyOps):  # type: ignore[misc]
-    """Multiplies in double precision, so that a word's remembered vector does not depend on its first batch."""
-
-    def gemm(self, x: Floats, y: Floats, *, trans2: bool = False) -> Floats:
-        return (x.astype(np.float64) @ (y.T if trans2 else y)).astype(np.float32)
-
-
 class StockPipeline:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
@@ -44,7 +36,7 @@ class StockPipeline:
 
     def __call__(self, words: Sequence[Word], sizes: Ints) -> Annotations:
         with self._nlp.memory_zone():
-            bare = (doc_of(self._nlp, words[start:end]) for start, end in pairwise(bounds_of(sizes)))
+            bare = (self._doc(words[start:end]) for start, end in pairwise(bounds_of(sizes)))
             docs = list(self._nlp.pipe(bare))
             tokens = [token for doc in docs for token in doc]
             states = [np.asarray(doc.tensor).reshape(len(doc), self.width) for doc in docs]
@@ -61,18 +53,23 @@ class StockPipeline:
             getattr(component, "cache", {}).clear()
         return annotations
 
+    def _doc(self, words: Sequence[Word]) -> Doc:
+        texts, norms, spaces = zip(*words, strict=True)
+        doc = Doc(self._nlp.vocab, words=list(texts), spaces=list(spaces))
+        for token, norm in zip(doc, norms, strict=True):
+            token.norm_ = norm
+        return doc
+
 
 class FastPipeline:
     """`en_core_web_sm`, with spaCy's own transition system and the same results."""
 
     def __init__(self, nlp: Language) -> None:
         parts: dict[str, Any] = dict(nlp.pipeline)
-        for node in parts["tok2vec"].model.walk():
-            node.ops = _SteadyOps()
         # A new word's other attributes, a dozen Python calls, would never be read.
         vocab: Any = nlp.vocab
-        vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in _EMBEDDED}
-        self._encode = Encoder(nlp, parts["tok2vec"].model)
+        vocab.lex_attr_getters = {attrs.NORM: vocab.lex_attr_getters[attrs.NORM]}
+        self._encode = Encoder(parts["tok2vec"].model)
         self.width = self._encode.width
         softmax = parts["tagger"].model.get_ref("softmax")
         self._tag_weights, self._tag_bias = softmax.get_param("W").T.copy(), softmax.get_param("b")
