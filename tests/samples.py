@@ -1,5 +1,9 @@
 """Sentences that several tests use. They were written, and labelled, by a model for these tests."""
 
+import json
+
+import pytest
+
 MONEY = [
     "The bank raised its interest rates again this year.",
     "She took out a loan from the bank to pay for the house.",
@@ -50,3 +54,7 @@ VARIED = [
     "A man came in who looked better than his brothers.",
     "Go",
 ]
+
+
+def within_tolerance(body):
+    return json.loads(body, parse_float=lambda number: pytest.approx(float(number), abs=1e-4))

@@ -4,9 +4,12 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 POLYSEME = [sys.executable, "-m", "polyseme_app"]
 
@@ -26,6 +29,22 @@ def run(*arguments, input=None, cwd=None, **settings):
 class Server:
     url: str
     process: subprocess.Popen
+
+    def workers(self):
+        """With the spare. Their parent is the process that they were forked from."""
+        return grandchildren(self.process.pid)
+
+
+def grandchildren(pid):
+    return [grandchild for child in psutil.Process(pid).children() for grandchild in child.children()]
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if outcome := condition():
+            return outcome
+        time.sleep(0.1)
+    raise AssertionError("It never happened.")
 
 
 @contextmanager

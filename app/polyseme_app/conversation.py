@@ -5,7 +5,6 @@ It splits a call to fit the server's limits, and tries again when the server is 
 
 import random
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -19,6 +18,7 @@ from polyseme.errors import InputError, LimitError, PolysemeError, Problem, erro
 from polyseme.limits import Limits
 from polyseme.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS, ITEMS_OF
+from polyseme_app.parts import move_answer, moved_problem
 
 Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
 """Yields a request and is sent its response, or yields seconds to wait. Returns the result."""
@@ -52,8 +52,13 @@ class Conversation:
                 if isinstance(error, LimitError) and error.code == "max_answer_values" and end - first > 1:
                     waiting += [((first + end) // 2, end), (first, (first + end) // 2)]
                     continue
-                raise error_from(_moved(error.problem(), first)) from None
-            whole = _joined(whole, part, first)
+                raise error_from(moved_problem(error.problem(), first)) from None
+            move_answer(part, first)
+            if whole is None:
+                whole = part
+            else:
+                whole.results += part.results
+                whole.errors += part.errors
         return whole
 
     def _once(self, operation: str, body: dict[str, Any] | None, name: str | None) -> Steps:
@@ -102,25 +107,6 @@ def _parts(body: dict[str, Any], field: str, limits: Limits) -> Iterator[tuple[i
             first, used = at, 0
         used += size
     yield first, len(body[field])
-
-
-def _moved(problem: Problem, offset: int) -> Problem:
-    """With its position counted in the whole call, and not in one request."""
-    if problem.instance is None:
-        return problem
-    position = problem.instance + offset
-    return replace(problem, instance=position, detail=problem.detail.replace(f" {problem.instance}", f" {position}", 1))
-
-
-def _joined(whole: Any, part: Any, offset: int) -> Any:
-    for row in part.results:
-        if hasattr(row, "instance"):
-            row.instance += offset
-    if whole is None:
-        return part
-    whole.results += part.results
-    whole.errors += [_moved(problem, offset) for problem in part.errors]
-    return whole
 
 
 def _error(response: httpx.Response) -> PolysemeError:

@@ -23,6 +23,7 @@ class Settings(BaseSettings, Limits):
     home: Path | None = None
     api_key: SecretStr | None = Field(None, min_length=1)
     log_requests: bool = False
+    body_timeout: float = Field(30, gt=0, allow_inf_nan=False)
 
     @property
     def limits(self) -> Limits:

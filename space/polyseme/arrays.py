@@ -1,37 +1,29 @@
 """Array types, and the few array idioms that every layer uses."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from polyseme.kernels import kernel
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def kernel(function: Function) -> Function:
-    """Compile with Numba, cached on disk. Sums may be reordered, which lets them use SIMD."""
-    compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"})
-    return cast(Function, compiled(function))
-
 
 def bounds_of(sizes: Ints | list[int]) -> Ints:
     """Where each of some consecutive groups begins, followed by where the last one ends."""
     bounds = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=bounds[1:])
+    np.add.accumulate(sizes, dtype=np.int64, out=bounds[1:])
     return bounds
 
 
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Join `range(start, end)` for each pair. Gives each number's pair, and the numbers."""
     sizes = ends - starts
-    owner = np.repeat(np.arange(len(sizes)), sizes)
+    owner = np.arange(len(sizes)).repeat(sizes)
     return owner, np.arange(len(owner)) + (starts - bounds_of(sizes)[:-1])[owner]
 
 

@@ -1,10 +1,7 @@
 """The engine, with a method for each operation."""
 
 import copy
-import gc
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -16,6 +13,7 @@ from polyseme.batches import Batch, Reader
 from polyseme.disambiguation import Disambiguator
 from polyseme.errors import InputError, quoted
 from polyseme.files.reading import read_records
+from polyseme.garbage import collecting_seldom
 from polyseme.lexicon import lookups
 from polyseme.limits import UNLIMITED
 from polyseme.operations import OPERATIONS
@@ -31,18 +29,6 @@ from polyseme.vectors.reasons import reasons
 
 # About how many candidates are scored for a target.
 _VALUES_FOR_SUBSTITUTES = 1_000
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """An answer is many small objects that all stay, and searching them for garbage takes a sixth of its time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(usual[0] and _OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 class Engine:
@@ -63,7 +49,7 @@ class Engine:
         arguments: list[Any] = [] if name is None else [name]
         if request_type:
             arguments.append(requests.checked(request_type, body))
-        with _collecting_seldom():
+        with collecting_seldom():
             return getattr(self, operation)(*arguments)
 
     def warm_up(self) -> None:

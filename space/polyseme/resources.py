@@ -32,6 +32,7 @@ Location = str | Path | None
 class Resources:
     def __init__(self, *, space: Location, parser: Location, cache: Location, home: Location, limits: Limits) -> None:
         self.cache, home = cache_folder(cache), home_folder(home)
+        self._limits = limits
         self._folder = Path(space).expanduser() if space else BUNDLED
         served = Space(self._folder, self.cache)
         pipeline = Parser(str(parser) if parser else None, self.cache, served.language)
@@ -50,7 +51,7 @@ class Resources:
         return Reader(
             own.space if self._folder == BUNDLED else Space(BUNDLED, self.cache),
             own.parser if own.parser.is_default else Parser(None, self.cache),
-            own.limits,
+            self._limits,
         )
 
     @contextmanager
@@ -63,6 +64,16 @@ class Resources:
             yield
         finally:
             self.reader, self.bundled_reader = own, bundled
+
+    @contextmanager
+    def limited(self, limits: Limits) -> Iterator[None]:
+        """For a while, hold calls to other limits."""
+        own = self.reader
+        self.reader = replace(own, limits=limits)
+        try:
+            yield
+        finally:
+            self.reader = own
 
     @cached_property
     def wordnet(self) -> WordNet:

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from samples import BANKS, MONEY, SHORE
-from servers import POLYSEME, environment, run
+from servers import POLYSEME, environment, eventually, grandchildren, run
 
 
 @pytest.fixture
@@ -145,3 +145,33 @@ def test_bad_lines_can_be_skipped_and_escapes_stay_text(polyseme_at):
     done = polyseme_at("disambiguate", "--skip-errors", input='{"text": " "}\n{"text": "A ba\\u001bnk."}\n')
     assert (done.returncode, "Skipped standard input, line 1" in done.stderr) == (0, True)
     assert "ba nk" in done.stdout
+
+
+@pytest.fixture
+def toy_run(toy_space, tmp_path):
+    (tmp_path / "in.jsonl").write_text("".join(f'{{"text": "Cats catch mouse {n}."}}\n' for n in range(2_600)) + "{\n")
+    return lambda *arguments: run("vector", "in.jsonl", *arguments, cwd=tmp_path, space=toy_space, home=tmp_path)
+
+
+def test_workers_write_what_one_process_does_up_to_a_fault(toy_run):
+    one, two = (toy_run("--csv", "--workers", workers) for workers in (1, 2))
+    assert (two.stdout, two.stderr, two.returncode) == (one.stdout, one.stderr, 1)
+    assert ("mouse 2499." in two.stdout.splitlines()[-1], "line 2601" in two.stderr) == (True, True)
+
+
+def test_workers_report_a_failed_start_in_one_line(toy_run, tmp_path):
+    failed = toy_run("--workers", 2, "--space", tmp_path)
+    assert (len(failed.stderr.splitlines()), "matrix.h5 does not exist" in failed.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("victim", ["worker", "command"])
+def test_a_death_ends_the_command_and_all_its_workers(toy_space, tmp_path, victim):
+    command = [*POLYSEME, "vector", "--json", "--workers", "2", "--format", "text", "-o", tmp_path / "out.jsonl"]
+    pipes = dict.fromkeys(["stdin", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, env=environment(space=toy_space, home=tmp_path), text=True, **pipes) as process:
+        eventually((tmp_path / "out.jsonl.partial").exists)
+        (grandchildren(process.pid)[0] if victim == "worker" else process).kill()
+        # The pipe closes only when the last process that holds it has gone.
+        _, said = process.communicate("Cats catch a mouse.\n", timeout=120)
+    assert victim == "command" or said.startswith("Error: A worker stopped")
+    assert not (tmp_path / "out.jsonl").exists()

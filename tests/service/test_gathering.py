@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from polyseme_app.service.gathering import answered_together
-from polyseme_app.service.worker import answer
-from samples import MONEY, SHORE
+from polyseme_app.workers.answering import answer
+from polyseme_app.workers.gathering import answered_together
+from samples import MONEY, SHORE, within_tolerance
 
 GOOD = [
     {"text": MONEY[0], "word": "bank", "id": 7},
@@ -27,10 +27,6 @@ BAD = [
     {},
     [],
 ]
-
-
-def within_tolerance(body):
-    return json.loads(body, parse_float=lambda number: pytest.approx(float(number), abs=1e-4))
 
 
 @pytest.mark.parametrize("operation", ["token_vector", "disambiguate", "substitutes", "find"])

@@ -1,16 +1,14 @@
 import socket
-import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import httpx
-import psutil
 import pytest
 
 from polyseme import PolysemeError
 from polyseme_app.service.guards import check_may_write
 from polyseme_app.settings import load_settings
 from samples import BANKS
-from servers import run, serving
+from servers import eventually, run, serving
 
 TEXT = {"text": "Cats catch a mouse."}
 
@@ -25,14 +23,6 @@ def strict(toy_space, tmp_path_factory):
     ):
         client.server = server
         yield client
-
-
-def eventually(request, status):
-    for _ in range(600):
-        if (response := request()).status_code == status:
-            return response
-        time.sleep(0.1)
-    raise AssertionError(response.text)
 
 
 def test_every_call_but_health_needs_the_key(strict):
@@ -76,24 +66,12 @@ def test_a_full_queue_sheds_and_recovers(strict):
         def stall_one_more():
             stalled = waiting.enter_context(socket.create_connection(("127.0.0.1", strict.base_url.port)))
             stalled.sendall(head + b"Content-Length: 9\r\n\r\n")
-            return strict.post("/token-vector", json=TEXT)
+            response = strict.post("/token-vector", json=TEXT)
+            return response.status_code == 503 and response
 
-        assert eventually(stall_one_more, 503).headers["retry-after"] == "1"
+        assert eventually(stall_one_more).headers["retry-after"] == "1"
         assert strict.get("/health").status_code == 200
-    eventually(lambda: strict.post("/token-vector", json=TEXT), 200)
-
-
-def test_a_dead_worker_is_replaced(strict):
-    (worker,) = psutil.Process(strict.server.process.pid).children()
-    worker.kill()
-    eventually(lambda: strict.post("/token-vector", json=TEXT), 200)
-    assert [child.pid for child in psutil.Process(strict.server.process.pid).children()] != [worker.pid]
-
-
-def test_workers_share_one_mapped_space(server):
-    workers = psutil.Process(server.process.pid).children()
-    first, second = ({m.path for m in worker.memory_maps() if "matrix" in m.path} for worker in workers)
-    assert first == second != set()
+    eventually(lambda: strict.post("/token-vector", json=TEXT).is_success)
 
 
 def test_a_start_that_fails_says_why_in_one_line(strict, tmp_path):
@@ -104,19 +82,3 @@ def test_a_start_that_fails_says_why_in_one_line(strict, tmp_path):
     ]:
         assert (failed.returncode, len(failed.stderr.splitlines())) == (1, 1)
         assert message in failed.stderr
-
-
-def test_sigterm_finishes_the_requests_in_hand(toy_space, tmp_path):
-    body = b'{"text": "Cats catch a mouse."}'
-    with serving(workers=1, space=toy_space, home=tmp_path) as server:
-        with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as caller:
-            caller.sendall(b"POST /find HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body))
-            while "in_hand 1.0" not in httpx.get(f"{server.url}/metrics").text:
-                time.sleep(0.02)
-            server.process.terminate()
-            with suppress(httpx.TransportError):
-                while httpx.get(f"{server.url}/health").is_success:
-                    time.sleep(0.02)
-            caller.sendall(body)
-            assert caller.recv(100).startswith(b"HTTP/1.1 200")
-        server.process.wait(60)

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from polyseme.errors import PolysemeError
+from polyseme.garbage import collect_seldom
 from polyseme_app.cli import build, evaluate, learning, lookups, service, streaming
 from polyseme_app.cli.options import with_groups
 from polyseme_app.cli.output import printable
@@ -41,6 +42,7 @@ for command in (
 
 def main() -> None:
     """Every error is one line, and a status other than 0."""
+    collect_seldom()
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="polyseme", standalone_mode=False))
     except PolysemeError as error:

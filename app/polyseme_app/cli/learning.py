@@ -39,7 +39,8 @@ def cluster(
 ) -> None:
     """Group a word's uses into senses. It finds them in any text, and its -o file can go to `train`."""
     from polyseme_app.cli.plot import plotter
-    from polyseme_app.cli.sinks import Layout, sink_for, style_of
+    from polyseme_app.cli.sheets import Layout
+    from polyseme_app.cli.sinks import sink_for, style_of
 
     source, style, draw = text.open(), style_of(output, as_json, as_csv), plot and plotter(plot)
     api = engine.open()
@@ -68,7 +69,8 @@ def cluster(
         ]
         layout = Layout(("word", "start", "end", "cluster", "label"), vars, ("cluster", "text"))
         with sink_for(source, output, style, layout) as sink:
-            sink.write([record for record, _ in uses], rows)
+            [sheet] = sink.sheets([[record for record, _ in uses]])
+            sink.write(sheet, sheet.filled(rows))
     if output or style == "table":
         for one in answer.clusters:
             facts = [

@@ -33,6 +33,9 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Write to this .cs
 Word = Annotated[
     list[str] | None, Option("--word", "-w", help="The word meant, for lines that name none. May be repeated.")
 ]
+Workers = Annotated[
+    int | None, Option(min=1, help="Processes. Default: one a core, up to 8, for a file of over 500 kB; or else one.")
+]
 Domain = Annotated[str | None, Option(help="A domain, such as sport or finance.")]
 Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ or ADV. Default: the word's commonest.")]
 
@@ -47,6 +50,10 @@ class Engine:
     cache: Cache = None
     home: Home = None
 
+    @property
+    def places(self) -> dict[str, Any]:
+        return {"space": self.space, "parser": self.parser, "cache": self.cache, "home": self.home}
+
     def open(self) -> "Api":
         if self.url:
             from polyseme_app.client import Client
@@ -54,7 +61,7 @@ class Engine:
             return Client(self.url)
         from polyseme import Polyseme
 
-        return Polyseme(space=self.space, parser=self.parser, cache=self.cache, home=self.home)
+        return Polyseme(**self.places)
 
 
 @dataclass

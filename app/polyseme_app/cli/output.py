@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"[+-]?[\d.,]+([eE][+-]?\d+)?%?")
 
 
 def json_lines(values: Sequence[Any]) -> bytes:
-    from polyseme_app.service.wire import encode
+    from polyseme_app.wire import encode
 
     return b"".join(encode(value) + b"\n" for value in values)
 

@@ -1,33 +1,22 @@
 """Where a command's rows go. A file is written under another name until it is whole, and a killed run resumes."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any
 
 import orjson
 
 from polyseme.errors import InputError
 from polyseme.files.records import Record
 from polyseme.store.atomic import locked, replacing, writing_to
-from polyseme_app.cli.output import Cells, Table, csv_lines, json_lines, note
+from polyseme_app.cli.output import Table, note
+from polyseme_app.cli.sheets import Filled, Layout, Sheet, Style
 from polyseme_app.cli.sources import Source
 
-Style = Literal["table", "json", "csv", "tsv"]
-
 _STYLE_OF_SUFFIX: dict[str, Style] = {".csv": "csv", ".tsv": "tsv", ".jsonl": "json", ".json": "json", ".txt": "table"}
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How a row of an answer is shown. `columns` are those of a CSV file, and `cells` fills them."""
-
-    columns: Sequence[str]
-    cells: Callable[[Any], Cells]
-    shown: Sequence[str]
-    """The columns of a table."""
 
 
 @dataclass
@@ -46,41 +35,21 @@ class Sink:
     def __post_init__(self) -> None:
         self._table = Table(self.stream.isatty())
 
-    def write(self, records: Sequence[Record], rows: Sequence[Any]) -> None:
-        """`rows` point into `records`."""
-        if self.style == "json":
-            self.stream.write(json_lines([vars(row) | {"instance": row.instance + self.done} for row in rows]))
-        elif self.style == "table":
-            self.stream.write(self._table.lines([self._shown(records[row.instance], row) for row in rows]))
-        else:
-            self.stream.write(csv_lines(self._with_input_columns(records, rows), "," if self.style == "csv" else "\t"))
+    def sheets(self, batches: Iterable[Sequence[Record]]) -> Iterator[Sheet]:
+        """One for each batch, less the records that are done. The first decides the input's columns."""
+        read, resumed = 0, self.done
+        for batch in batches:
+            records, read = batch[max(resumed - read, 0) :], read + len(batch)
+            if records:
+                if self.kept is None:
+                    self.kept = list(dict.fromkeys(name for record in records for name in record.cells))
+                yield Sheet(records, read - len(records), self.kept, self.style, self.layout, self.numbered)
+
+    def write(self, sheet: Sheet, filled: Filled) -> None:
+        self.stream.write(filled if isinstance(filled, bytes) else self._table.lines(filled))
         self.stream.flush()
-        self.done += len(records)
+        self.done += len(sheet.records)
         self.after_batch(self)
-
-    def _shown(self, record: Record, row: Any) -> Cells:
-        cells = self.layout.cells(row)
-        return ({"line": record.line} if self.numbered else {}) | {name: cells[name] for name in self.layout.shown}
-
-    def _with_input_columns(self, records: Sequence[Record], rows: Sequence[Any]) -> list[list[Any]]:
-        """A line for each row, and one with empty cells for a record that has none, so that nothing is lost."""
-        lines: list[list[Any]] = []
-        if self.kept is None:
-            self.kept = list(dict.fromkeys(name for record in records for name in record.cells))
-            taken = {name.casefold() for name in self.kept}
-            lines.append([*self.kept, *(f"polyseme_{name}" if name in taken else name for name in self.layout.columns)])
-        if late := next((record for record in records if not record.cells.keys() <= set(self.kept)), None):
-            raise InputError(
-                "invalid_file",
-                f"Line {late.line} has a field that earlier lines lack, so it fits no column. Write JSON Lines.",
-            )
-        by_record: list[list[Cells]] = [[] for _ in records]
-        for row in rows:
-            by_record[row.instance].append(self.layout.cells(row))
-        for record, found in zip(records, by_record, strict=True):
-            own = [record.cells.get(name) for name in self.kept]
-            lines += [[*own, *map(cells.get, self.layout.columns)] for cells in found or [{}]]
-        return lines
 
 
 def style_of(output: Path | None, as_json: bool, as_csv: bool) -> Style:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,7 +59,7 @@ class Source:
         if batch:
             yield batch
 
-    def report(self, problems: list[Problem], records: list[Record]) -> None:
+    def report(self, problems: list[Problem], records: Sequence[Record]) -> None:
         """Stop at the first bad instance or, if asked to skip them, name each."""
         for problem in problems:
             error = self.blamed(problem, records)
@@ -67,7 +67,7 @@ class Source:
                 raise error
             note(f"Skipped {error}")
 
-    def blamed(self, problem: Problem, records: list[Record]) -> PolysemeError:
+    def blamed(self, problem: Problem, records: Sequence[Record]) -> PolysemeError:
         detail = problem.detail.partition(": ")[2]
         if self.name == "the sentence":
             return InputError(problem.code, detail)

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from polyseme.errors import ForbiddenError, MalformedError, PolysemeError, UnauthorizedError, quoted
-from polyseme_app.service import wire
+from polyseme_app import wire
 from polyseme_app.settings import Settings, is_loopback
 
 _OPEN_PATHS = re.compile(r"/|/health|/page/[\w.-]+")

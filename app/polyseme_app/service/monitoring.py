@@ -5,6 +5,7 @@ import secrets
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
 
@@ -57,5 +58,10 @@ class Monitor:
         # Shedding load must not flood the log as well.
         failed = status >= HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.SERVICE_UNAVAILABLE
         if self._log_all or failed:
-            entry = {"time": datetime.now(UTC), "request_id": request_id, "operation": operation, "status": status}
-            print(orjson.dumps(entry | {"seconds": round(seconds, 4)}).decode(), file=sys.stderr, flush=True)
+            log(request_id=request_id, operation=operation, status=status, seconds=round(seconds, 4))
+
+
+def log(**fields: object) -> None:
+    # A full disk under the log must not fail the request as well.
+    with suppress(OSError):
+        print(orjson.dumps({"time": datetime.now(UTC), **fields}).decode(), file=sys.stderr, flush=True)

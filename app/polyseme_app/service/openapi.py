@@ -12,7 +12,7 @@ from polyseme.api import Api
 from polyseme.errors import Problem
 from polyseme.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS
-from polyseme_app.service.wire import PROBLEM_TYPE
+from polyseme_app.wire import PROBLEM_TYPE
 
 
 class Health(TypedDict):

@@ -1,5 +1,6 @@
 """The FastAPI application. Bodies pass through as bytes: workers decode, check and answer them."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from pathlib import Path
@@ -11,9 +12,8 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
 
 from polyseme.errors import MalformedError, PolysemeError, UnavailableError, quoted
-from polyseme.limits import Limits
+from polyseme_app import wire
 from polyseme_app.endpoints import ENDPOINTS
-from polyseme_app.service import wire
 from polyseme_app.service.guards import Guards, check_may_write, problem_response
 from polyseme_app.service.monitoring import OPERATION, Metrics, Monitor
 from polyseme_app.service.openapi import openapi_document
@@ -80,15 +80,21 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
     return app
 
 
-async def _read_body(request: Request, limits: Limits) -> bytes:
-    limits.check("max_body_bytes", int(request.headers.get("content-length", 0)))
-    blocks, size = [], 0
+async def _read_body(request: Request, settings: Settings) -> bytes:
+    settings.check("max_body_bytes", int(request.headers.get("content-length", 0)))
+    blocks, size, seconds = [], 0, settings.body_timeout
     try:
-        async for block in request.stream():
-            limits.check("max_body_bytes", size := size + len(block))
-            blocks.append(block)
+        # A caller that stalls would keep its place in the queue for ever.
+        async with asyncio.timeout(seconds) as deadline:
+            async for block in request.stream():
+                settings.check("max_body_bytes", size := size + len(block))
+                blocks.append(block)
+                deadline.reschedule(asyncio.get_running_loop().time() + seconds)
     except ClientDisconnect:
         raise MalformedError("incomplete_body", "The connection closed before the body was whole.") from None
+    except TimeoutError:
+        detail = f"No more of the body came for {seconds:g} s. Send it again, or raise POLYSEME_BODY_TIMEOUT."
+        raise MalformedError("incomplete_body", detail) from None
     return b"".join(blocks)
 
 

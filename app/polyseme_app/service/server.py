@@ -1,6 +1,7 @@
 """Starting and stopping the service."""
 
 import asyncio
+import signal
 import socket
 import sys
 
@@ -22,11 +23,14 @@ def serve(settings: Settings) -> None:
 
     async def run(listener: socket.socket) -> None:
         async with pool.running():
+            server = uvicorn.Server(config)
+            # uvicorn raises the signal again when it is done, which must not stop the workers being cleared away.
+            signal.signal(signal.SIGTERM, server.handle_exit)
             listener.listen(config.backlog)
             host = f"[{settings.host}]" if ":" in settings.host else settings.host
             address = f"http://{host}:{listener.getsockname()[1]}"
             print(f"Polyseme is ready at {address} (workers: {pool.size})", file=sys.stderr, flush=True)
-            await uvicorn.Server(config).serve([listener])
+            await server.serve([listener])
 
     with (
         _bound(settings.host, settings.port) as listener,

@@ -1,80 +1,88 @@
-"""A worker process: it holds an engine, and answers the requests that arrive on standard input."""
+"""One worker process, as the listener sees it."""
 
-import gc
-import os
-import signal
-import sys
-import traceback
-from contextlib import suppress
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from http import HTTPStatus
-from itertools import accumulate, pairwise
-from typing import BinaryIO
+from multiprocessing.context import SpawnContext, SpawnProcess
 
-from polyseme.engine import Engine
-from polyseme.errors import LimitError, PolysemeError
-from polyseme.limits import Limits
-from polyseme.operations import OPERATIONS
-from polyseme.resources import Resources
-from polyseme_app.service import wire
-from polyseme_app.service.frames import frame, read_frame
-from polyseme_app.service.gathering import answered_together
+import orjson
+
+from polyseme.errors import Problem, UnavailableError, error_from
+from polyseme_app.service.jobs import Job
+from polyseme_app.workers.answering import work
+from polyseme_app.workers.frames import Frame, frame, receive_frame
+
+_BUFFER = 1 << 22
 
 
-def answer(engine: Engine, operation: str, name: str | None, body: bytes) -> tuple[int, bytes]:
-    """A status and a body."""
+class Worker:
+    """It is idle when it has no `job`."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+        self.job: Job | None = None
+
+    def take(self, job: Job) -> None:
+        self.job = job
+        header = (job.operation, job.name, job.share and tuple(job.share), list(map(len, job.bodies)))
+        # If it has died, `finish` is about to find out.
+        if not self._writer.is_closing():
+            self._writer.writelines(frame(header, b"".join(job.bodies)))
+
+    async def finish(self) -> None:
+        """Pass on the answers of the next job. This also notices a death while there is none."""
+        while True:
+            given = await self.receive()
+            assert self.job
+            if not (answer := self.job.answers.pop(0)).done():
+                answer.set_result(given)
+            if not self.job.answers:
+                self.job = None
+                return
+
+    async def receive(self) -> Frame:
+        try:
+            return await receive_frame(self._reader)
+        except (EOFError, OSError):
+            raise _stopped() from None
+
+
+@asynccontextmanager
+async def running_worker(context: SpawnContext) -> AsyncIterator[Worker]:
+    """Entered once it is ready. On leaving, it is killed, and any job that it has fails."""
+    ours, theirs = socket.socketpair()
+    process = context.Process(target=work, args=[theirs])
+    reader, writer = await asyncio.open_connection(sock=ours, limit=_BUFFER)
+    worker = Worker(reader, writer)
     try:
-        fields = wire.decode(body) if OPERATIONS[operation].request else None
-        if (result := engine.call(operation, fields, name)) is None:
-            return HTTPStatus.NO_CONTENT, b""
-        return HTTPStatus.OK, wire.encode(result, (fields or {}).get("format", "dense"))
-    except PolysemeError as error:
-        return _failure(error)
-    except MemoryError:
-        return _failure(LimitError("out_of_memory", "The request needs more memory than there is. Send less."))
-    except Exception as error:
-        # Where, and not what: the message may quote a user's text.
-        print(f"{type(error).__name__} in {operation}:", file=sys.stderr)
-        traceback.print_tb(error.__traceback__)
-        return _failure(PolysemeError("internal_error", "Polyseme failed. The service's log shows where."))
+        with theirs:
+            await _start(process)
+        status, body = await worker.receive()
+        if status != HTTPStatus.OK:
+            raise error_from(Problem(**orjson.loads(body)))
+        yield worker
+    finally:
+        writer.close()
+        if process.is_alive():
+            process.kill()
+        fail([worker.job] if worker.job else [])
 
 
-def _failure(error: PolysemeError) -> tuple[int, bytes]:
-    return error.status, wire.encode(error.problem())
+def fail(jobs: Iterable[Job]) -> None:
+    for answer in (answer for job in jobs for answer in job.answers if not answer.done()):
+        answer.set_exception(_stopped())
 
 
-def _work(requests: BinaryIO, answers: BinaryIO) -> None:
-    def send(status: int, body: bytes) -> None:
-        answers.writelines(frame(status, body))
-        answers.flush()
-
-    if not (setup := read_frame(requests)):
-        return
+async def _start(process: SpawnProcess) -> None:
     try:
-        engine = Engine(Resources(**setup[0]["places"], limits=Limits(**setup[0]["limits"])))
-        engine.warm_up()
-    except PolysemeError as error:
-        send(*_failure(error))
-        return
-    # What is loaded by now stays for good, and need not be searched for garbage again and again.
-    gc.freeze()
-    send(HTTPStatus.OK, b"")
-    while job := read_frame(requests):
-        (operation, name, lengths), joined = job
-        bodies = [joined[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
-        gathered = answered_together(engine, operation, bodies) if len(bodies) > 1 else {}
-        for at, body in enumerate(bodies):
-            send(*((HTTPStatus.OK, gathered[at]) if at in gathered else answer(engine, operation, name, body)))
+        # This waits for the engine to load, if it has not yet.
+        await asyncio.to_thread(process.start)
+    except (OSError, EOFError) as error:
+        detail = f"A worker could not start ({error}). It needs free memory, and a folder for temporary files (TMPDIR)."
+        raise UnavailableError("worker_stopped", detail) from None
 
 
-def main() -> None:
-    # A signal to the whole group must not cut short the requests in hand. The end of input stops a worker.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    with suppress(BrokenPipeError), os.fdopen(os.dup(sys.stdout.fileno()), "wb") as answers:
-        # Whatever a library prints must stay out of the frames.
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        _work(sys.stdin.buffer, answers)
-
-
-if __name__ == "__main__":
-    main()
+def _stopped() -> UnavailableError:
+    return UnavailableError("worker_stopped", "A worker stopped, perhaps for lack of memory. Try again, or send less.")

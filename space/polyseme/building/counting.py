@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Ints, kernel
+from polyseme.arrays import Ints
 from polyseme.building.tasks import load
 from polyseme.building.vocabulary import TOPICAL_COLUMNS, Roles, Vocabulary
+from polyseme.kernels import kernel
 
 _BAND_CELLS = 40_000_000
 OFFSETS = (-2, -1, 1, 2)

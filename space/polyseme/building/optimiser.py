@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints, kernel
+from polyseme.arrays import Floats, Ints
+from polyseme.kernels import kernel
 
 _MOMENTUM, _MEMORY = np.float32(0.9), np.float32(0.999)
 

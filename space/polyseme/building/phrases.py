@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, find_keys, kernel, unit
+from polyseme.arrays import Array, Floats, Ints, find_keys, unit
 from polyseme.building.syntax import Numbered
 from polyseme.building.tasks import Tasks, load, save
 from polyseme.building.vocabulary import Roles
+from polyseme.kernels import kernel
 from polyseme.lexicon.relations import CONTEXT_MEASURES, MEASURE_STEP, unpack
 from polyseme.store.space import Table
 

@@ -6,7 +6,8 @@ one step are not stored: the strongest links of each step are chained.
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints, kernel
+from polyseme.arrays import Floats, Ints
+from polyseme.kernels import kernel
 from polyseme.lexicon.hierarchy import Hierarchy
 from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG
 from polyseme.lexicon.statistics import Statistics

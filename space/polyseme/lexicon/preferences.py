@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Floats, Ints, Mask, bounds_of, find_keys, kernel
+from polyseme.arrays import Floats, Ints, Mask, bounds_of, find_keys
+from polyseme.kernels import kernel
 from polyseme.lexicon.hierarchy import Hierarchy
 from polyseme.lexicon.relations import RELATIONS
 from polyseme.lexicon.statistics import Statistics

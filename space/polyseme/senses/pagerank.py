@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Floats, Ints, kernel
+from polyseme.arrays import Floats, Ints
+from polyseme.kernels import kernel
 from polyseme.lexicon.glosses import related
 from polyseme.lexicon.relatedness import WordNetRelatedness
 from polyseme.lexicon.wordnet import WordNet

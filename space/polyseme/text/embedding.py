@@ -7,7 +7,8 @@ import numpy as np
 from spacy.lang.lex_attrs import word_shape
 from spacy.strings import get_string_id
 
-from polyseme.arrays import Floats, Ints, kernel
+from polyseme.arrays import Floats, Ints
+from polyseme.kernels import kernel
 from polyseme.text.maxout import add_maxout, maxout_of
 
 _CAPACITY = 100_000

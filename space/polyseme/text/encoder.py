@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints, kernel
+from polyseme.arrays import Floats, Ints
+from polyseme.kernels import kernel
 from polyseme.text.embedding import Embedding, Word
 from polyseme.text.maxout import add_maxout, maxout_of
 

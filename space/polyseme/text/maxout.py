@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Floats, kernel
+from polyseme.arrays import Floats
+from polyseme.kernels import kernel
 
 
 class Maxout(NamedTuple):

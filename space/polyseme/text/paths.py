@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask, bounds_of, kernel
+from polyseme.arrays import Ints, Mask, bounds_of
+from polyseme.kernels import kernel
 from polyseme.text.parser import Parse
 
 LONGEST_PATH = 4

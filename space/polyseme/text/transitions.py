@@ -11,7 +11,8 @@ from spacy import attrs
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from polyseme.arrays import Floats, Ints, kernel
+from polyseme.arrays import Floats, Ints
+from polyseme.kernels import kernel
 
 _NEVER = -1e9
 

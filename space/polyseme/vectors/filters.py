@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, Mask, kernel
+from polyseme.arrays import Array, Floats, Ints, Mask
+from polyseme.kernels import kernel
 from polyseme.requests import ClueOptions
 from polyseme.vectors.context import Contexts, Scene
 from polyseme.vectors.terms import Terms, plain_terms

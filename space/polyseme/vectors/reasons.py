@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints, Mask, bounds_of, insert_ranked, kernel, rounded
+from polyseme.arrays import Floats, Ints, Mask, bounds_of, insert_ranked, rounded
+from polyseme.kernels import kernel
 from polyseme.results import Clue
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.terms import Terms

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, Mask, kernel
+from polyseme.arrays import Array, Floats, Ints, Mask
+from polyseme.kernels import kernel
 from polyseme.store.space import Table
 
 

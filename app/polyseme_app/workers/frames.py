@@ -2,7 +2,8 @@
 
 import struct
 from asyncio import StreamReader
-from typing import Any, BinaryIO
+from io import BufferedIOBase
+from typing import Any
 
 import orjson
 
@@ -16,7 +17,7 @@ def frame(header: Any, body: bytes = b"") -> list[bytes]:
     return [_LENGTHS.pack(len(encoded), len(body)) + encoded, body]
 
 
-def read_frame(stream: BinaryIO) -> Frame | None:
+def read_frame(stream: BufferedIOBase) -> Frame | None:
     """None when the other side has gone."""
     if len(lengths := stream.read(_LENGTHS.size)) < _LENGTHS.size:
         return None

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from polyseme.engine import Engine
 from polyseme.instances import InstanceFields
 from polyseme.results import Answer
-from polyseme_app.service import wire
+from polyseme_app import wire
+
+if TYPE_CHECKING:
+    from polyseme.engine import Engine
 
 _Member = tuple[int, list[Any]]
 """A request's position, and its instances."""
 
 
-def answered_together(engine: Engine, operation: str, bodies: Sequence[bytes]) -> dict[int, bytes]:
+def answered_together(engine: "Engine", operation: str, bodies: Sequence[bytes]) -> dict[int, bytes]:
     """Answers by position. A request that is left out must be answered alone, which gives it its own errors."""
     groups: dict[bytes, list[_Member]] = {}
     for position, body in enumerate(bodies):
@@ -42,7 +44,7 @@ def _taken_apart(fields: Any) -> tuple[dict[str, Any], list[Any]]:
 
 
 def _answers(
-    engine: Engine, operation: str, options: dict[str, Any], members: list[_Member]
+    engine: "Engine", operation: str, options: dict[str, Any], members: list[_Member]
 ) -> Iterator[tuple[int, bytes]]:
     instances = [instance for _, own in members for instance in own]
     owners = [(position, at) for position, own in members for at in range(len(own))]

@@ -1,0 +1,68 @@
+"""The rows of an answer as they are written. A sheet needs nothing else, so a worker can fill it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from polyseme.errors import InputError
+from polyseme_app.cli.output import Cells, csv_lines, json_lines
+
+if TYPE_CHECKING:
+    from polyseme.files.records import Record
+
+Style = Literal["table", "json", "csv", "tsv"]
+Filled = bytes | list[Cells]
+"""A table's cells are padded later, since its columns keep their widths from one sheet to the next."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a row of an answer is shown. `columns` are those of a CSV file, and `cells` fills them."""
+
+    columns: Sequence[str]
+    cells: Callable[[Any], Cells]
+    shown: Sequence[str]
+    """The columns of a table."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Some records, with `before` others ahead of them. `kept` are the input's columns."""
+
+    records: "Sequence[Record]"
+    before: int
+    kept: list[str]
+    style: Style
+    layout: Layout
+    numbered: bool
+
+    def filled(self, rows: Sequence[Any]) -> Filled:
+        """`rows` point into `records`."""
+        if self.style == "json":
+            return json_lines([vars(row) | {"instance": row.instance + self.before} for row in rows])
+        if self.style == "table":
+            return list(map(self._shown, rows))
+        return csv_lines(self._with_input_columns(rows), "," if self.style == "csv" else "\t")
+
+    def _shown(self, row: Any) -> Cells:
+        cells, line = self.layout.cells(row), {"line": self.records[row.instance].line}
+        return (line if self.numbered else {}) | {name: cells[name] for name in self.layout.shown}
+
+    def _with_input_columns(self, rows: Sequence[Any]) -> list[list[Any]]:
+        """A line for each row, and one with empty cells for a record that has none, so that nothing is lost."""
+        lines: list[list[Any]] = []
+        if not self.before:
+            taken = {name.casefold() for name in self.kept}
+            lines.append([*self.kept, *(f"polyseme_{name}" if name in taken else name for name in self.layout.columns)])
+        if late := next((record for record in self.records if not record.cells.keys() <= set(self.kept)), None):
+            raise InputError(
+                "invalid_file",
+                f"Line {late.line} has a field that earlier lines lack, so it fits no column. Write JSON Lines.",
+            )
+        by_record: list[list[Cells]] = [[] for _ in self.records]
+        for row in rows:
+            by_record[row.instance].append(self.layout.cells(row))
+        for record, found in zip(self.records, by_record, strict=True):
+            own = [record.cells.get(name) for name in self.kept]
+            lines += [[*own, *map(cells.get, self.layout.columns)] for cells in found or [{}]]
+        return lines

@@ -1,0 +1,74 @@
+"""A worker of the service: it answers the requests that arrive on its socket, until that closes."""
+
+import socket
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from http import HTTPStatus
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any
+
+from polyseme.errors import LimitError, PolysemeError
+from polyseme.operations import OPERATIONS
+from polyseme_app import wire
+from polyseme_app.workers.frames import Frame, frame, read_frame
+from polyseme_app.workers.gathering import answered_together
+from polyseme_app.workers.processes import own_engine
+from polyseme_app.workers.sharing import Share, share_answer
+
+if TYPE_CHECKING:
+    from polyseme.engine import Engine
+
+
+def work(connection: socket.socket) -> None:
+    """The first frame sent says whether the worker is ready."""
+    with suppress(ConnectionError), connection, connection.makefile("rwb") as stream:
+
+        def send(status: int, body: bytes) -> None:
+            stream.writelines(frame(status, body))
+            stream.flush()
+
+        try:
+            engine = own_engine()
+        except PolysemeError as error:
+            send(*_failure(error))
+            return
+        send(HTTPStatus.OK, b"")
+        while job := read_frame(stream):
+            for given in _answers(engine, *job):
+                send(*given)
+
+
+def _answers(engine: "Engine", header: Any, joined: bytes) -> Iterator[Frame]:
+    operation, name, share, lengths = header
+    bodies = [joined[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+    gathered = answered_together(engine, operation, bodies) if len(bodies) > 1 else {}
+    for at, body in enumerate(bodies):
+        if at in gathered:
+            yield HTTPStatus.OK, gathered[at]
+        else:
+            yield answer(engine, operation, name, body, share and Share(*share))
+
+
+def answer(engine: "Engine", operation: str, name: str | None, body: bytes, share: Share | None = None) -> Frame:
+    """A status and a body."""
+    try:
+        fields: Any = wire.decode(body) if OPERATIONS[operation].request else None
+        result = share_answer(engine, operation, fields, share) if share else engine.call(operation, fields, name)
+        if result is None:
+            return HTTPStatus.NO_CONTENT, b""
+        return HTTPStatus.OK, wire.encode(result, (fields or {}).get("format", "dense"))
+    except PolysemeError as error:
+        return _failure(error)
+    except MemoryError:
+        return _failure(LimitError("out_of_memory", "The request needs more memory than there is. Send less."))
+    except Exception as error:
+        # Where, and not what: the message may quote a user's text.
+        print(f"{type(error).__name__} in {operation}:", file=sys.stderr)
+        traceback.print_tb(error.__traceback__)
+        return _failure(PolysemeError("internal_error", "Polyseme failed. The service's log shows where."))
+
+
+def _failure(error: PolysemeError) -> Frame:
+    return error.status, wire.encode(error.problem())

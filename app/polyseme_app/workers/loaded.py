@@ -1,0 +1,37 @@
+"""Importing this loads a worker's engine: an import is all that a fork server can be asked to do."""
+
+import gc
+import json
+import os
+import signal
+
+from polyseme.errors import PolysemeError
+from polyseme.garbage import collect_seldom
+from polyseme_app.workers.processes import SETUP
+
+
+def _load() -> object:
+    from polyseme.engine import Engine
+    from polyseme.limits import Limits
+    from polyseme.resources import Resources
+
+    setup = json.loads(os.environ[SETUP])
+    try:
+        engine = Engine(Resources(**setup["places"], limits=Limits(**setup["limits"])))
+        if setup["warm_up"]:
+            engine.warm_up()
+    except PolysemeError as error:
+        return error
+    return engine
+
+
+# Ctrl-C ends a long first download without a traceback.
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+collect_seldom()
+ENGINE = _load()
+# The collector would write to every object that it searched, and so copy what the workers share.
+gc.collect()
+gc.freeze()
+# A signal to the whole group must not cut short the work in hand. A worker ends when its parent does.
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -1,0 +1,52 @@
+"""Making worker processes.
+
+On Linux, one process loads an engine and every worker is a fork of it. So a worker starts in
+milliseconds, and shares all that was loaded. Elsewhere forking is unsafe, and each loads its own.
+"""
+
+import json
+import multiprocessing
+import os
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
+
+from polyseme.errors import PolysemeError
+
+if TYPE_CHECKING:
+    from multiprocessing.context import SpawnContext
+
+    from polyseme.engine import Engine
+
+SETUP = "_POLYSEME_WORKER_SETUP"
+"""The variable that says what to load, since a fork server takes no arguments."""
+
+_LOADER = "polyseme_app.workers.loaded"
+_MOST_BY_DEFAULT = 8
+# Processes scale better than threads here, so each keeps its arithmetic to one.
+_ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+def default_workers() -> int:
+    # joblib's count honours affinity and a container's CPU limit.
+    from joblib import cpu_count
+
+    return min(int(cpu_count()), _MOST_BY_DEFAULT)
+
+
+def worker_context(places: dict[str, Any], limits: dict[str, int], *, warm_up: bool) -> "SpawnContext":
+    """A maker of processes in which `own_engine` works."""
+    setup = json.dumps({"places": places, "limits": limits, "warm_up": warm_up}, default=str)
+    # PYTHONSAFEPATH keeps the working folder, which may hold anything, off the import path.
+    os.environ.update(_ONE_THREAD, PYTHONSAFEPATH="1", **{SETUP: setup})
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    context.set_forkserver_preload([_LOADER])
+    return cast("SpawnContext", context)
+
+
+def own_engine() -> "Engine":
+    """This worker's engine, or else the error that kept it from loading."""
+    engine: Engine | PolysemeError = import_module(_LOADER).ENGINE
+    if isinstance(engine, PolysemeError):
+        raise engine
+    return engine

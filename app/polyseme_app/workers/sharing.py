@@ -1,0 +1,51 @@
+"""Sharing one large request among workers. Each is sent the whole body, and answers its own run of the items."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import orjson
+
+from polyseme_app.endpoints import ITEMS_OF
+from polyseme_app.parts import move_answer
+
+if TYPE_CHECKING:
+    from polyseme.engine import Engine
+
+_OPENING, _MIDDLE, _CLOSING = b'{"results":[', b'],"errors":[', b"]}"
+
+
+class Share(NamedTuple):
+    number: int
+    among: int
+
+
+def share_answer(engine: "Engine", operation: str, fields: Any, share: Share) -> Any:
+    """A share may hold only its part of an answer's values. If any fails, the request must be answered whole."""
+    field, limits = ITEMS_OF[operation], engine.resources.reader.limits
+    if not isinstance(fields, dict) or not isinstance(items := fields.get(field), list):
+        # There is nothing to share, so the first takes it all.
+        return engine.call(operation, fields) if share.number == 0 else {"results": [], "errors": []}
+    limits.check("max_instances", len(items))
+    starts = list(accumulate(map(len, map(orjson.dumps, items)), initial=0))
+    first, end = (bisect_left(starts, starts[-1] * (share.number + step) / share.among) for step in (0, 1))
+    own_limits = limits.model_copy(update={"max_answer_values": limits.max_answer_values // share.among})
+    with engine.resources.limited(own_limits):
+        answer = engine.call(operation, fields | {field: items[first:end]})
+    move_answer(answer, first)
+    return answer
+
+
+def joined_shares(bodies: Sequence[bytes]) -> bytes:
+    """Without decoding them, which would hold up the listener. No JSON string can hold the middle's bare quotes."""
+    results, errors = [], []
+    for body in bodies:
+        middle = body.rindex(_MIDDLE)
+        results.append(memoryview(body)[len(_OPENING) : middle])
+        errors.append(memoryview(body)[middle + len(_MIDDLE) : -len(_CLOSING)])
+    return b"".join([_OPENING, *_with_commas(results), _MIDDLE, *_with_commas(errors), _CLOSING])
+
+
+def _with_commas(lists: list[memoryview]) -> list[bytes | memoryview]:
+    return [piece for items in lists if items for piece in (b",", items)][1:]

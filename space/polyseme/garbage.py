@@ -1,0 +1,23 @@
+"""An answer is many small objects that all stay, and searching them for garbage takes a sixth of its time."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def collect_seldom() -> None:
+    """For good, in a process that is Polyseme's own."""
+    gc.set_threshold(gc.get_threshold()[0] and _OBJECTS_BETWEEN_COLLECTIONS)
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """For a while, in a process that may be a user's."""
+    usual = gc.get_threshold()
+    collect_seldom()
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -1,0 +1,167 @@
+import json
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+import pytest
+
+from polyseme_app.endpoints import ENDPOINTS
+from polyseme_app.service.jobs import SHORT_BODY
+from polyseme_app.workers.answering import answer
+from samples import MONEY, SHORE, within_tolerance
+from servers import eventually, serving
+
+TEXT = {"text": "Cats catch a mouse."}
+LONG = {"instances": [f"Cats catch mouse {number}." for number in range(2_000)]}
+
+
+@pytest.fixture(scope="module")
+def service(toy_space, tmp_path_factory):
+    flags = {"max_answer_values": 30_000, "max_instances": 3_000, "body_timeout": 1}
+    with (
+        serving(workers=2, space=toy_space, home=tmp_path_factory.mktemp("home"), **flags) as server,
+        httpx.Client(base_url=server.url, timeout=120) as client,
+    ):
+        client.server = server
+        yield client
+
+
+def in_hand(client):
+    return float(client.get("/metrics").text.rpartition("polyseme_requests_in_hand ")[2].split()[0])
+
+
+def fresh(client):
+    """Workers that have done nothing yet, and are asleep."""
+    old = client.server.workers()
+    for worker in old:
+        worker.kill()
+    eventually(lambda: len(set(client.server.workers()) - set(old)) == 3)
+    eventually(lambda: client.get("/health").json().get("workers") == 2)
+    workers, seen = client.server.workers(), [None]
+
+    def settled():
+        seen.append([(worker.status(), worker.num_ctx_switches()) for worker in workers])
+        return seen[-1] == seen[-2] and all(status == psutil.STATUS_SLEEPING for status, _ in seen[-1])
+
+    eventually(settled)
+    return workers
+
+
+@contextmanager
+def suspended(workers):
+    for worker in workers:
+        worker.suspend()
+    try:
+        yield
+    finally:
+        for worker in workers:
+            with suppress(psutil.NoSuchProcess):
+                worker.resume()
+
+
+def test_a_large_request_uses_every_worker_and_neither_it_nor_they_hold_up_a_short_one(service):
+    wakings = {worker: worker.num_ctx_switches() for worker in fresh(service)}
+    expected = service.post("/find", json=LONG).json()
+    regular = [worker for worker, before in wakings.items() if worker.num_ctx_switches() != before]
+    assert len(regular) == 2
+    with ThreadPoolExecutor() as callers:
+        with suspended(regular):
+            long = callers.submit(service.post, "/find", json=LONG)
+            eventually(lambda: in_hand(service))
+            assert service.post("/find", json=TEXT).is_success
+            assert service.get("/health").is_success
+            assert not long.done()
+        assert long.result().json() == expected
+        with suspended(regular):
+            stuck = [callers.submit(service.get, "/info") for _ in regular]
+            eventually(lambda: in_hand(service) == 2)
+            assert service.post("/find", json=TEXT).is_success
+        assert all(one.result().is_success for one in stuck)
+
+
+def test_dead_workers_are_replaced_and_their_requests_told(service):
+    workers = fresh(service)
+    with ThreadPoolExecutor() as callers, suspended(workers):
+        doomed = callers.submit(service.post, "/find", json=TEXT)
+        eventually(lambda: in_hand(service))
+        for worker in workers:
+            worker.kill()
+        assert (doomed.result().status_code, doomed.result().json()["code"]) == (503, "worker_stopped")
+    eventually(lambda: service.post("/find", json=TEXT).is_success)
+
+
+def test_workers_come_back_even_if_their_parent_has_died(service):
+    workers = service.server.workers()
+    for process in [workers[0].parent(), *workers]:
+        process.kill()
+    eventually(lambda: len(service.server.workers()) == 3 and service.post("/find", json=TEXT).is_success)
+
+
+def test_limits_hold_for_the_whole_of_a_shared_request(service):
+    many, values = ({"instances": ["Cats catch a mouse now."] * count} for count in (3_001, 2_600))
+    assert service.post("/find", json=many).json()["code"] == "max_instances"
+    assert service.post("/token-vector", json=values).json()["code"] == "max_answer_values"
+    # Nearly all of the values fall to one share, and the whole is within the limit.
+    uneven = ["Cats catch a mouse."] * 2_000 + [{"text": "Nothing. " * 5_000, "words": []}]
+    assert len(service.post("/token-vector", json={"instances": uneven}).json()["results"]) == 6_000
+
+
+def test_a_stalled_upload_gives_up_its_place(service):
+    with socket.create_connection(("127.0.0.1", service.base_url.port), 60) as caller:
+        caller.sendall(b"POST /find HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+        assert caller.recv(100).startswith(b"HTTP/1.1 400")
+    assert in_hand(service) == 0
+
+
+SPOILED = [{"text": f"{text} {'Filler. ' * 300}", "word": "bank"} for text in MONEY + SHORE]
+SPOILED[3] = SPOILED[12] = {"text": 'No such word as ],"errors":[ here.', "word": '],"errors":[x'}
+
+
+@pytest.mark.parametrize(
+    ("operation", "fields"),
+    [
+        ("token_vector", {"instances": SPOILED, "on_error": "skip", "format": "sparse"}),
+        ("disambiguate", {"instances": SPOILED, "on_error": "skip"}),
+        ("disambiguate", {"instances": [*SPOILED, {"start": 1}]}),
+        ("disambiguate", {"text": "Filler. " * 5_000 + SHORE[0], "word": "bank"}),
+        ("find", {"instances": ["Filler. " * 5_000], "words": ["bank"]}),
+        ("find", {"instances": "Filler. " * 5_000}),
+        ("similarity", {"pairs": [{"a": one, "b": "river"} for one in SPOILED], "on_error": "skip"}),
+        ("compositionality", {"kind": "phrasal_verb", "phrases": ["give up", "zz" * 240 + " up"] * 80}),
+    ],
+)
+def test_a_shared_request_gets_the_answer_that_it_would_whole(http, polyseme, operation, fields):
+    body = json.dumps(fields).encode()
+    assert len(body) > 2 * SHORT_BODY
+    status, whole = answer(polyseme._engine, operation, None, body)
+    shared = http.post(ENDPOINTS[operation].path, content=body)
+    assert (shared.status_code, shared.json()) == (status, within_tolerance(whole))
+
+
+def test_workers_share_one_mapped_space(server):
+    first, *others = ({m.path for m in worker.memory_maps() if "matrix" in m.path} for worker in server.workers())
+    assert first
+    assert others == [first, first]
+
+
+def test_sigterm_to_every_process_finishes_the_requests_in_hand_and_leaves_nothing(toy_space, tmp_path, monkeypatch):
+    # A socket's path must be short.
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path.parent / "t"))
+    scratch.mkdir()
+    body = json.dumps(TEXT).encode()
+    with serving(workers=1, space=toy_space, home=tmp_path) as server, httpx.Client(base_url=server.url) as client:
+        others = psutil.Process(server.process.pid).children(recursive=True)
+        with socket.create_connection(("127.0.0.1", client.base_url.port)) as caller:
+            caller.sendall(b"POST /find HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body))
+            eventually(lambda: in_hand(client))
+            for process in [server.process, *others]:
+                process.send_signal(signal.SIGTERM)
+            with suppress(httpx.TransportError):
+                eventually(lambda: not client.get("/health").is_success)
+            caller.sendall(body)
+            assert caller.recv(100).startswith(b"HTTP/1.1 200")
+        assert (server.process.wait(60), server.process.stderr.read()) == (0, "")
+    assert not list(scratch.iterdir())
