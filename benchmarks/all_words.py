@@ -1,48 +1,58 @@
-"""Words a second on one core: the sense of every word, against BERT's bare forward pass in int8.
+"""/disambiguate of every word over HTTP, against BERT's bare forward pass in int8 and NLTK's Lesk, on one core."""
 
-    python benchmarks/all_words.py CORPUS [--sentences N]
-
-Needs the `bench` extra. Polyseme's time covers everything from raw text to rows with senses and clues.
-"""
-
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-
-import argparse
 import time
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable
 
+import report
+from nltk.wsd import lesk
 from peers import BERT, ForwardPass
-from texts import sentences
+from services import CORE, pinned, polyseme, request, timed_load
+from texts import Texts, words_in
 
-from polyseme import Polyseme
+from polyseme.lexicon.wordnet import LETTER_OF_TAG
+from polyseme_app.client import Client
 
-_BATCH = 1_000
+_ROUNDS = 6
+_BATCH = 250
+_WARMING = 10_000
 
 
-def main() -> None:
-    arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("corpus", type=Path)
-    arguments.add_argument("--sentences", type=int, default=3_000)
-    options = arguments.parse_args()
-    texts = sentences(options.corpus, options.sentences)
-    polyseme, bert = Polyseme(), ForwardPass(BERT)
-    polyseme.disambiguate("This loads the kernels.")
+def run(texts: Texts) -> None:
+    bert = ForwardPass(BERT)
     bert(bert.prepare(["This warms the caches."]))
-    ours = theirs = 0.0
-    # In turns, so that a busy moment slows both.
-    for first in range(0, len(texts), _BATCH):
-        prepared = bert.prepare(batch := texts[first : first + _BATCH])
-        start = time.perf_counter()
-        polyseme.disambiguate(batch)
-        middle = time.perf_counter()
-        bert(prepared)
-        ours, theirs = ours + middle - start, theirs + time.perf_counter() - middle
-    words = sum(len(text.split()) for text in texts)
-    print(f"bert-base, int8 {words / theirs:9,.0f} words/s")
-    print(f"Polyseme        {words / ours:9,.0f} words/s {theirs / ours:6.1f}x")
+    lesk(["This", "loads", "WordNet"], "load")
+    seconds, words = Counter[str](), Counter[str]()
+    with polyseme() as service, Client(service.url) as client:
 
+        def ours(name: str, batches: list[list[str]]) -> None:
+            requests = [request("/disambiguate", {"instances": batch}) for batch in batches]
+            seconds[name] += timed_load(service, requests, clients=2)[0]
+            words[name] += sum(map(words_in, batches))
 
-if __name__ == "__main__":
-    main()
+        def theirs(name: str, batch: list[str], work: Callable[[], object]) -> None:
+            with pinned(CORE):
+                start = time.perf_counter()
+                work()
+                seconds[name] += time.perf_counter() - start
+            words[name] += words_in(batch)
+
+        def one_round() -> None:
+            batches = [texts.sentences(_BATCH) for _ in range(4)]
+            ours("sentences", batches)
+            ours("documents", [[texts.document(50_000)] for _ in range(2)])
+            prepared = bert.prepare(whole := [text for batch in batches for text in batch])
+            theirs("BERT", whole, lambda: bert(prepared))
+            # Lesk is handed its targets, with their lemmas and parts of speech.
+            asked = [(batches[0][row.instance].split(), row.lemma, row.pos) for row in client.find(batches[0])]
+            theirs("Lesk", batches[0], lambda: [lesk(*given[:2], LETTER_OF_TAG.get(given[2])) for given in asked])
+
+        ours("cold", [texts.sentences(_BATCH) for _ in range(_WARMING // _BATCH)])
+        # In turns, so that a busy moment slows all.
+        for _ in range(_ROUNDS):
+            one_round()
+    rate = {name: words[name] / seconds[name] for name in seconds}
+    report.ratio(f"its first {_WARMING:,} sentences, against BERT", rate["cold"], rate["BERT"], "words/s")
+    report.ratio(f"batches of {_BATCH}, against BERT", rate["sentences"], rate["BERT"], "words/s", least=10)
+    report.ratio("documents of 50,000 characters, against BERT", rate["documents"], rate["BERT"], "words/s")
+    report.ratio(f"batches of {_BATCH}, against Lesk", rate["sentences"], rate["Lesk"], "words/s")

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+import transformers
 from transformers import AutoModel, AutoTokenizer
 
 from polyseme.arrays import Floats
@@ -16,6 +17,8 @@ BERT = "google-bert/bert-base-uncased"
 _BATCH = 32
 _CHARACTERS_AROUND = 300
 
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 torch.set_num_threads(1)
 torch.set_grad_enabled(False)
 

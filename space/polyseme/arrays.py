@@ -20,6 +20,11 @@ def bounds_of(sizes: Ints | list[int]) -> Ints:
     return bounds
 
 
+def owners(bounds: Ints) -> Ints:
+    """The group of each item, given the groups' bounds."""
+    return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
+
+
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Join `range(start, end)` for each pair. Gives each number's pair, and the numbers."""
     sizes = ends - starts

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polyseme.text import chunks
 from polyseme.text.sentences import LONGEST_SENTENCE
 
 
@@ -51,8 +52,8 @@ def test_tokens_lie_in_order_and_cover_every_letter(parser, texts):
 
 
 @given(
-    st.from_regex(r"[A-Za-z]{1,6}[a-z]{2}[,.;:]?", fullmatch=True)
-    | st.sampled_from(["Mrs.", "cannot", "Calif.", "cos,", "dont."])
+    st.from_regex(chunks._PLAIN, fullmatch=True).filter(lambda chunk: len(chunk) < 80)
+    | st.sampled_from(["Mrs.", "cannot", '(Calif."', "cos,", "dont.", "let's", "ex-Gov.", "Lee's),"])
 )
 def test_the_quick_path_for_plain_words_splits_as_spacy_does(parser, chunk):
     tokens = parser.tokenize([chunk])

@@ -34,13 +34,15 @@ def serve(
 
 
 def download(space: Space = None, parser: Parser = None, cache: Cache = None) -> None:
-    """Fetch all that is needed ahead of time. After this, nothing touches the network."""
-    from polyseme import engine
-    from polyseme.limits import UNLIMITED
-    from polyseme.resources import Resources
-    from polyseme.store.folders import cache_folder
+    """Fetch, derive and compile ahead of time. After this, nothing touches the network."""
+    from tempfile import TemporaryDirectory
 
-    engine.Engine(Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED)).warm_up()
+    from polyseme import Polyseme
+    from polyseme.store.folders import cache_folder
+    from polyseme_app.rehearsal import rehearse
+
+    with TemporaryDirectory() as home:
+        rehearse(Polyseme(space=space, parser=parser, cache=cache, home=home))
     print(f"Ready. The cache is {cache_folder(cache)}")
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Floats, Ints, Mask, bounds_of, find_keys
+from polyseme.arrays import Floats, Ints, Mask, bounds_of, find_keys, owners
 from polyseme.kernels import kernel
 from polyseme.lexicon.hierarchy import Hierarchy
 from polyseme.lexicon.relations import RELATIONS
@@ -143,7 +143,7 @@ class Preferences:
     def _holders(self, synsets: sparse.csr_array, steps: int = 100) -> tuple[Ints, sparse.csr_array]:
         """The synsets that lie at most `steps` above the nouns, and which nouns each holds."""
         above = self.hierarchy.ancestors[synsets.indices]
-        noun = np.repeat(np.repeat(np.arange(synsets.shape[0]), np.diff(synsets.indptr)), np.diff(above.indptr))
+        noun = owners(synsets.indptr)[owners(above.indptr)]
         close = above.data <= 1 + steps
         names, place = np.unique(above.indices[close], return_inverse=True)
         return names, sparse.csr_array(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, bounds_of, strongest
+from polyseme.arrays import Array, Floats, Ints, bounds_of, owners, strongest
 from polyseme.kernels import kernel
 from polyseme.lexicon.relations import LEAST_FOR_A_WORD, RELATIONS, Triples, unpack
 
@@ -95,7 +95,7 @@ class Thesaurus:
     def strongest_fillers(self, count: int) -> tuple[Ints, Ints]:
         """For each word × SIDES + side, the bounds of its `count` most telling other words; and those words."""
         index = self._index
-        owner = np.repeat(np.arange(self._size), np.diff(index["bounds"]))
+        owner = owners(index["bounds"])
         side, other = np.divmod(index["features"], self._size)
         group = owner * SIDES + side
         order = np.lexsort((-index["weights"] * np.log1p(index["counts"]), group))

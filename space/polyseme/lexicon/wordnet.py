@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Ints
+from polyseme.arrays import Ints, owners
 from polyseme.lexicon.wordnet_database import POINTERS, compile_wordnet
 from polyseme.store import hdf5
 from polyseme.store.strings import Strings
@@ -46,7 +46,7 @@ class WordNet:
 
     @cached_property
     def entry_of_sense(self) -> Ints:
-        return np.repeat(np.arange(len(self.entries)), np.diff(self.entry_bounds))
+        return owners(self.entry_bounds)
 
     @cached_property
     def ranks(self) -> Ints:
@@ -75,6 +75,6 @@ class WordNet:
         """A 1 from each synset to those that it points to by these kinds of pointer."""
         size, arrays = len(self.names), self._arrays
         chosen = np.isin(arrays["pointer_kinds"], [POINTERS.index(kind) for kind in kinds])
-        sources = np.repeat(np.arange(size), np.diff(arrays["pointer_bounds"]))[chosen]
+        sources = owners(arrays["pointer_bounds"])[chosen]
         pairs = (np.ones(len(sources), np.bool_), (sources, arrays["pointer_targets"][chosen]))
         return sparse.csr_array(pairs, (size, size)).astype(np.float32)

@@ -55,10 +55,9 @@ def similarities(
         uses, problems = read_uses(reader, describe, sides)
         for at, pair in enumerate(pairs):
             if failed := [side for side in (0, 1) if 2 * at + side in problems]:
-                error = _blamed(problems[2 * at + failed[0]], first + at, "ab"[failed[0]])
+                answer.errors.append(_blamed(problems[2 * at + failed[0]], first + at, "ab"[failed[0]]).problem())
                 if request.on_error != "skip":
-                    raise error
-                answer.errors.append(error.problem())
+                    raise error_from(answer.errors[0])
             else:
                 one, other = uses.get(2 * at, pair.a), uses.get(2 * at + 1, pair.b)
                 answer.results.append(

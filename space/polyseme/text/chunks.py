@@ -5,7 +5,7 @@ spaCy never joins across a space, so a text's tokens are those of its chunks in 
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple, cast
 
 from spacy import attrs
@@ -19,7 +19,8 @@ _CAPACITY = 200_000
 # spaCy's affix search is quadratic in a chunk's length, so longer ones are first cut at punctuation.
 _LONGEST = 80
 _PIECE = re.compile(rf"[\w\u0300-\u036f\u00ad]{{1,{_LONGEST}}}|.", re.DOTALL)
-_PLAIN = re.compile(r"([A-Za-z]+[a-z]{2})([,.;:]?)")
+_WORD = "[A-Za-z]+[a-z]{2}"
+_PLAIN = re.compile(rf"""(["(]?)({_WORD})(?:(-)({_WORD}))?('s|)(?:([,.;:]?)("?)|([")])([,.]))""")
 # spaCy reads these as "we'd" and "I'd" with the apostrophe left out.
 _WHOLE_WORDS = ("wed", "Wed", "id", "Id")
 
@@ -87,14 +88,18 @@ class ChunkTokenizer:
             self._known[chunk] = tuple(chain.from_iterable(tokens))
 
     def _learn_plain(self, chunk: str) -> bool:
-        """Most new chunks are a word and perhaps a comma, which need none of spaCy's searching."""
+        """Most new chunks are a word or two and perhaps some marks, which need none of spaCy's searching."""
         if self._special_cases is None or not (plain := _PLAIN.fullmatch(chunk)):
             return False
-        word, mark = plain.groups()
-        if word in self._special_cases or chunk in self._special_cases:
-            return False
-        fields: Chunk = _token(chunk, 0, len(word), self._norm(word))
-        self._known[chunk] = (*fields, *(_token(chunk, len(word), 1, self._norm(mark)) if mark else ()))
+        parts = list(filter(None, plain.groups()))
+        # A word may be special alone, as "cannot" is, or with what follows it, as "Mrs." and "let's" are.
+        for part, following in pairwise([*parts, ""]):
+            if part[0].isalpha() and (part in self._special_cases or part + following in self._special_cases):
+                return False
+        tokens = zip(accumulate(map(len, parts), initial=0), parts, strict=False)
+        self._known[chunk] = tuple(
+            chain.from_iterable([_token(chunk, at, len(part), self._norm(part)) for at, part in tokens])
+        )
         return True
 
     def _split(self, spellings: list[str]) -> Iterable[list[Token]]:

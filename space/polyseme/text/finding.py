@@ -51,14 +51,15 @@ class TargetFinder:
                 candidates[at] = self._candidates(tokens, text, instance)
                 needed += self._widened(candidates[at], tokens.of_text(text))
             except InputError as error:
-                errors[at] = error
-        parse = self._parser.parse(tokens, np.unique(tokens.sentence_of[needed]))
+                # Its traceback would keep the whole batch in memory, in a cycle.
+                errors[at] = error.with_traceback(None)
+        parse = self._parser.parse(tokens, np.bincount(tokens.sentence_of[needed]).nonzero()[0])
         targets: list[Target] = []
         for at, found in candidates.items():
             try:
                 targets += self._targets(parse, at, instances[at], found, tokens.of_text(texts[at]))
             except InputError as error:
-                errors[at] = error
+                errors[at] = error.with_traceback(None)
         return parse, targets, errors
 
     def _matcher(self, instance: Instance) -> Matcher | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask, bounds_of
+from polyseme.arrays import Ints, Mask, bounds_of, owners
 from polyseme.kernels import kernel
 from polyseme.text.parser import Parse
 
@@ -52,7 +52,7 @@ class Tree:
         """Search outwards from targets, each of which is the tokens from its first to its end."""
         bounds, found = _search(firsts, ends, max_path, self.heads, self._children, self._child_bounds)
         token, length, via, edge = found.T.copy()
-        target = np.repeat(np.arange(len(firsts)), np.diff(bounds))
+        target = owners(bounds)
         return Paths(bounds, target, token, length, via, edge, climbs=edge != token)
 
     def spell(self, paths: Paths, entries: Ints) -> list[str]:

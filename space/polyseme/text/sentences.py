@@ -61,3 +61,13 @@ def sentence_bounds(traits: Ints, spaced: Mask, opens_paragraph: Mask) -> Ints:
     if len(traits):
         bounds.append(len(traits))
     return np.array(bounds)
+
+
+@kernel
+def shouted(traits: Ints, bounds: Ints) -> Mask:
+    """Whether each sentence has several words in capitals, and no small letter."""
+    found = np.zeros(len(bounds) - 1, np.bool_)
+    for sentence in range(len(found)):
+        own = traits[bounds[sentence] : bounds[sentence + 1]]
+        found[sentence] = not (own & HAS_LOWER).any() and np.count_nonzero(own & ALL_UPPER) > 1
+    return found

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask, bounds_of
+from polyseme.arrays import Ints, Mask, bounds_of, owners
 from polyseme.text import sentences
 from polyseme.text.chunks import FIELDS, ChunkTokenizer
 
@@ -36,7 +36,7 @@ class Tokens:
     @property
     def text_of(self) -> Ints:
         """Each token's text."""
-        return np.repeat(np.arange(len(self.texts)), np.diff(self.text_bounds))
+        return owners(self.text_bounds)
 
     def of_text(self, text: int) -> range:
         return range(self.text_bounds[text], self.text_bounds[text + 1])
@@ -49,9 +49,10 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
     by_chunk = tokenizer(parts[::2])
     sizes = np.fromiter(map(len, by_chunk), np.int64, len(by_chunk)) // FIELDS
     first_token = bounds_of(sizes)
-    first_chunk = bounds_of([len(text) // 2 for text in split])
+    chunk_counts = [len(text) // 2 for text in split]
+    first_chunk = bounds_of(chunk_counts)
     offsets = bounds_of(np.fromiter(map(len, parts), np.int64, len(parts)))[::2]
-    offsets = np.repeat(offsets[:-1] - np.repeat(offsets[first_chunk[:-1]], np.diff(first_chunk)), sizes)
+    offsets = (offsets[:-1] - offsets[first_chunk[:-1]].repeat(chunk_counts)).repeat(sizes)
 
     count = len(offsets)
     fields = list(chain.from_iterable(by_chunk))
@@ -71,7 +72,7 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
         texts=texts,
         text_bounds=first_token[first_chunk],
         sentence_bounds=bounds,
-        sentence_of=np.repeat(np.arange(len(bounds) - 1), np.diff(bounds)),
+        sentence_of=owners(bounds),
         starts=offsets + np.array(starts, np.int64),
         ends=offsets + np.array(ends, np.int64),
         words=_unshouted(words, traits, bounds),
@@ -84,10 +85,7 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
 
 def _unshouted(words: list[str], traits: Ints, bounds: Ints) -> list[str]:
     """Put sentences in capitals into ordinary case, or the parser would take every word for a name."""
-    lower, upper = (
-        np.diff(bounds_of(traits & trait)[bounds]) // trait for trait in (sentences.HAS_LOWER, sentences.ALL_UPPER)
-    )
-    for sentence in np.flatnonzero((lower == 0) & (upper > 1)):
+    for sentence in sentences.shouted(traits, bounds).nonzero()[0].tolist():
         first, end = bounds[sentence : sentence + 2]
         words[first:end] = [word if word == "I" else word.lower() for word in words[first:end]]
         opening = first + np.argmax(traits[first:end] & sentences.WORD)

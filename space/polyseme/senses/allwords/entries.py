@@ -67,9 +67,12 @@ class Entries:
         readings = {entry: 0 if entry == entries[0] else 1 if entry == itself else 2 for entry in entries}
         for other in "" if role is None else _confusable(form, lemma, letter, role):
             readings |= dict.fromkeys(self._readings(form, None, other)[:1], 3 + LETTERS.index(letter))
+        fallback: Fallback | None = None if letter == own else "other_pos"
+        if list(readings.values()) == [0]:
+            return Choice(*self.of_entry(entries[0])[:2], fallback)
         parts = [self.of_entry(entry).senses for entry in readings]
-        kinds = np.repeat(list(readings.values()), list(map(len, parts)))
-        return Choice(np.concatenate(parts), kinds, None if letter == own else "other_pos")
+        kinds = np.array(list(readings.values())).repeat(list(map(len, parts)))
+        return Choice(np.concatenate(parts), kinds, fallback)
 
     def _readings(self, form: str, lemma: str | None, letter: str) -> list[int]:
         """A form's entries in one part of speech, the likeliest first."""
@@ -98,6 +101,8 @@ class Entries:
         return choice_of(senses, None if len(senses) else "name")
 
     def _entry(self, word: str, letter: str) -> int | None:
+        if word.isalpha():
+            return self._wordnet.entry(word, letter)
         spellings = (word, word.replace("-", " "), word.replace(" ", "-"), word.replace("-", ""), word.rstrip("."))
         for spelling in spellings:
             if (entry := self._wordnet.entry(spelling, letter)) is not None:

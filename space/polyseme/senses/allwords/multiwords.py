@@ -1,6 +1,7 @@
 """Finding WordNet's entries of several words in a parse: "grand jury", "took place", "gave it up"."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -29,13 +30,17 @@ class Multiwords:
         self._evidence = evidence
         # By their parts, joined with spaces. A beginning that is no entry itself has none.
         self._entries: dict[str, tuple[tuple[str, int], ...]] = {}
+        seconds: dict[str, set[str]] = {}
         for entry, number in wordnet.entry_numbers.items():
             if "_" in entry or "-" in entry:
                 key, *rest = _JOINT.split(entry[2:])
+                seconds.setdefault(key, {"-"}).update(rest[:1])
                 for part in rest:
                     self._entries.setdefault(key, ())
                     key = f"{key} {part}"
                 self._entries[key] = (*self._entries.get(key, ()), (entry[0], number))
+        # What can follow each first word rules out most tokens at a glance.
+        self._seconds = {first: frozenset(map(sys.intern, words)) for first, words in seconds.items()}
 
     def find(self, parse: Parse) -> dict[int, Multiword]:
         """The likely ones, the longest first from left to right, by each of their tokens."""
@@ -51,12 +56,10 @@ class Multiwords:
         """Every match that the parse allows, by first token, and the longest first."""
         known, forms, lemmas = self._entries, parse.tokens.forms, parse.lemmas
         sentence_of = [*parse.tokens.sentence_of.tolist(), -1]
-        for first in parse.parsed.tolist():
+        for first in self._possible_firsts(parse):
             form, lemma = forms[first], lemmas[first]
             # The form is tried before the lemma: "tracked vehicle" is no "track vehicle".
             keys = [form] if form == lemma else [form, lemma.lower()]
-            if not (keys := [key for key in keys if key in known]):
-                continue
             spans: list[tuple[int, str]] = []
             at = first + 1
             while keys and sentence_of[at] == sentence_of[first]:
@@ -72,6 +75,19 @@ class Multiwords:
                 entries = dict(known.get(f"{lemma.lower()} {forms[particle]}", ()))
                 if "v" in entries:
                     yield Multiword(first, first + 1, particle, entries["v"], 0.9)
+
+    def _possible_firsts(self, parse: Parse) -> list[int]:
+        forms, lemmas = [*parse.tokens.forms, ""], [*map(str.lower, parse.lemmas), ""]
+        seconds, none, particles = self._seconds, frozenset[str](), parse.particles
+        return [
+            at
+            for at in parse.parsed.tolist()
+            if forms[at + 1] in (after := seconds.get(forms[at], none))
+            or lemmas[at + 1] in after
+            or forms[at + 1] in (after := seconds.get(lemmas[at], none))
+            or lemmas[at + 1] in after
+            or at in particles
+        ]
 
     def _match(self, parse: Parse, first: int, end: int, key: str) -> Multiword | None:
         forms, pos, heads = parse.tokens.forms, parse.pos, parse.heads[first:end].tolist()
