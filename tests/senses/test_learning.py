@@ -30,6 +30,7 @@ def test_leave_one_out_scores_are_those_of_refitting(problem):
 def test_many_instances_are_fitted_to_the_same_weights(problem, monkeypatch):
     rows, design, targets = problem
     monkeypatch.setattr(ridge, "MOST_FOR_DUAL", 10)
+    monkeypatch.setattr(ridge, "_SKETCHED", 5)
     fit = ridge.fit_ridge(design, targets)
     np.testing.assert_allclose(rows @ rows.T @ fit.coefficients, rows @ textbook(rows, targets), atol=0.05)
     without = textbook(np.delete(rows, fit.held_out, 0), np.delete(targets, fit.held_out, 0))

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -50,7 +51,7 @@ class Guards:
         if self._on_loopback:
             # A web page can reach loopback by pointing its own name there, or by posting a form.
             host = headers.get("host", "")
-            if not is_loopback(_hostname(host)):
+            if not _names_loopback(host):
                 raise MalformedError("invalid_host", f"The Host {quoted(host)} is not this machine. Use localhost.")
             if (origin := headers.get("origin")) and origin.partition("://")[2] != host:
                 raise ForbiddenError("foreign_origin", f"Pages from {quoted(origin)} may not call this service.")
@@ -62,8 +63,9 @@ class Guards:
                 raise UnauthorizedError("invalid_api_key", detail)
 
 
-def _hostname(host: str) -> str:
+@lru_cache(8)
+def _names_loopback(host: str) -> bool:
     try:
-        return urlsplit(f"//{host}").hostname or ""
+        return is_loopback(urlsplit(f"//{host}").hostname or "")
     except ValueError:
-        return ""
+        return False

@@ -18,7 +18,12 @@ def serve(settings: Settings) -> None:
     pool = Pool(settings)
     # Paths can hold users' words, so uvicorn's access log is off.
     config = uvicorn.Config(
-        create_app(settings, pool), log_level="warning", access_log=False, lifespan="off", ws="none"
+        create_app(settings, pool),
+        log_level="warning",
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
     )
 
     async def run(listener: socket.socket) -> None:

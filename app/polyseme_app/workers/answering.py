@@ -20,10 +20,13 @@ from polyseme_app.workers.sharing import Share, share_answer
 if TYPE_CHECKING:
     from polyseme.engine import Engine
 
+# A small answer leaves in one piece, and so wakes the listener once.
+_BUFFER = 1 << 17
+
 
 def work(connection: socket.socket) -> None:
     """The first frame sent says whether the worker is ready."""
-    with suppress(ConnectionError), connection, connection.makefile("rwb") as stream:
+    with suppress(ConnectionError), connection, connection.makefile("rwb", _BUFFER) as stream:
 
         def send(status: int, body: bytes) -> None:
             stream.writelines(frame(status, body))

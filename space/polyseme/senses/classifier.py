@@ -42,7 +42,10 @@ class Classifier:
 
 
 def train_classifier(features: Features, senses: Sequence[Sequence[str]]) -> tuple[Classifier, Floats]:
-    """Also gives each instance's held-out result: 1 if right, 0 if wrong, NaN if it could not be tried."""
+    """Also gives each instance's held-out result: 1 if right, 0 if wrong, NaN if it could not be tried.
+
+    `features` are centred in place, since they can take gigabytes.
+    """
     labels = sorted({label for given in senses for label in given})
     results = np.full(len(senses), np.nan)
     if len(labels) == 1:
@@ -55,7 +58,7 @@ def train_classifier(features: Features, senses: Sequence[Sequence[str]]) -> tup
     if len(features) > MOST_FOR_DUAL:
         keys = keys[counts > 1]
     centre = features.dense.mean(axis=0)
-    design = Design(features.dense - centre, features.named(keys))
+    design = Design(np.subtract(features.dense, centre, out=features.dense), features.named(keys))
     fit = fit_ridge(design, targets)
 
     # An instance that alone shows its sense cannot be got right when it is held out.

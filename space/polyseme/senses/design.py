@@ -22,13 +22,16 @@ class Design:
 
     def gram(self) -> Floats:
         """The product of every two rows."""
-        products: Floats = self.dense @ self.dense.T + (self.named @ self.named.T).toarray()
+        return self.products(self)
+
+    def products(self, other: "Design") -> Floats:
+        products: Floats = self.dense @ other.dense.T + (self.named @ other.named.T).toarray()
         return products.astype(np.float64)
 
     def combine(self, coefficients: Floats) -> tuple[Floats, Floats]:
         """Sums of the rows, one for each column of `coefficients`: the dense part and the named part."""
         coefficients = coefficients.astype(np.float32)
-        return self.dense.T @ coefficients, self.named.T @ coefficients
+        return np.ascontiguousarray((coefficients.T @ self.dense).T), self.named.T @ coefficients
 
     def times(self, dense_weights: Floats, named_weights: Floats) -> Floats:
         scores: Floats = self.dense @ dense_weights + self.named @ named_weights
@@ -37,8 +40,7 @@ class Design:
 
 def design_of(parts: list[Features], *, centred: bool) -> Design:
     """Join batches of features, emptying `parts`. A named feature that occurs once is dropped."""
-    features = Features.stack(parts)
-    parts.clear()
+    features = Features.drain(parts)
     if centred:
         # What all uses of a word share says nothing about its senses.
         np.subtract(features.dense, features.dense.mean(axis=0), out=features.dense)

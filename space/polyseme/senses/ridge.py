@@ -13,6 +13,9 @@ PENALTY = 0.05
 MOST_FOR_DUAL = 2_000
 
 _HELD_OUT_SHARE = 0.1
+_SKETCHED = 400
+# The penalty, and about what a sketch leaves out of each instance.
+_SKETCH_RIDGE = 0.3
 
 
 class Fit(NamedTuple):
@@ -37,7 +40,10 @@ def _dual(design: Design, targets: Floats) -> Fit:
 
 
 def _iterative(design: Design, targets: Floats) -> Fit:
-    """Conjugate gradients through the primal weights: linear in the number of instances."""
+    """Conjugate gradients through the primal weights: linear in the number of instances.
+
+    A sketch of the Gram matrix preconditions them, which saves most of their steps.
+    """
 
     def scores(coefficients: Floats) -> Floats:
         total: Floats = design.times(*design.combine(coefficients)) + coefficients.sum(axis=0)
@@ -48,12 +54,28 @@ def _iterative(design: Design, targets: Floats) -> Fit:
             coefficients = flat.reshape(targets.shape)
             return (used * scores(coefficients) + PENALTY * coefficients).ravel()
 
-        operator = LinearOperator((targets.size, targets.size), product, dtype=np.float64)
-        solution: Floats = cg(operator, (used * targets).ravel(), start.ravel(), rtol=0.02, maxiter=200)[0]
+        own = sketch * used
+        core = linalg.inv(own.T @ own + _SKETCH_RIDGE * np.eye(own.shape[1]), assume_a="pos")
+
+        def nearly_inverse(flat: Floats) -> Floats:
+            residuals = flat.reshape(targets.shape)
+            return (residuals - own @ (core @ (own.T @ residuals))).ravel()
+
+        exact, rough = (LinearOperator((targets.size,) * 2, f, dtype=np.float64) for f in (product, nearly_inverse))
+        solution: Floats = cg(exact, (used * targets).ravel(), start.ravel(), rtol=0.02, maxiter=200, M=rough)[0]
         return solution.reshape(targets.shape)
 
-    held_out = np.random.default_rng(0).permutation(len(design))[: int(len(design) * _HELD_OUT_SHARE)]
+    order = np.random.default_rng(0).permutation(len(design))
+    held_out, sketch = order[: int(len(design) * _HELD_OUT_SHARE)], _sketch(design, order[-_SKETCHED:])
     used = np.ones((len(design), 1))
     used[held_out] = 0
     without = solve(used, np.zeros_like(targets))
     return Fit(solve(np.ones_like(used), without), held_out, scores(without)[held_out])
+
+
+def _sketch(design: Design, chosen: Ints) -> Floats:
+    """Nyström's: a few columns whose products are near the Gram matrix's in its strongest directions."""
+    columns = design.products(design[chosen]) + 1
+    factor = linalg.cholesky(columns[chosen] + PENALTY * np.eye(len(chosen)), lower=True)
+    sketch: Floats = linalg.solve_triangular(factor, columns.T, lower=True, check_finite=False).T
+    return sketch

@@ -58,8 +58,7 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
     instances = examples.instances
     if not instances:
         raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
-    features = Features.stack(examples.parts)
-    examples.parts.clear()
+    features = Features.drain(examples.parts)
     rows_of: dict[str, list[int]] = {}
     for row, instance in enumerate(instances):
         rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)

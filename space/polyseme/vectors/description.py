@@ -1,6 +1,6 @@
 """Contexts as feature vectors: the blocks of a recipe, weighted and set side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,13 +46,19 @@ class Features:
         return sparse.csr_array((self.values[known], columns[known], bounds), (len(self), len(vocabulary)))
 
     @staticmethod
-    def stack(parts: Sequence["Features"]) -> "Features":
-        return Features(
-            np.concatenate([part.dense for part in parts]),
+    def drain(parts: list["Features"]) -> "Features":
+        """Join batches, emptying `parts` on the way so that no row is held twice."""
+        whole = Features(
+            np.empty((sum(map(len, parts)), parts[0].dense.shape[1]), np.float32),
             bounds_of(np.concatenate([np.diff(part.bounds) for part in parts])),
             np.concatenate([part.keys for part in parts]),
             np.concatenate([part.values for part in parts]),
         )
+        end = len(whole)
+        while parts:
+            rows = parts.pop().dense
+            whole.dense[end - len(rows) : end], end = rows, end - len(rows)
+        return whole
 
 
 class Description:
