@@ -8,6 +8,7 @@ from texts import Texts, targeted
 
 from polyseme_app.client import Client
 from polyseme_app.rehearsal import rehearse
+from polyseme_app.workers.processes import private_megabytes
 
 _BATCHES = 200
 
@@ -26,10 +27,13 @@ def run(texts: Texts) -> None:
             timed_load(service, [every_word, vectors])
         _private(f"after {500 * _BATCHES:,} sentences", service)
         rehearse(client)
+        client.train("large", uses := texts.uses("times?", 5_000))
+        client.cluster(uses)
+        client.info()
         _private("and then every kind of call", service)
 
 
 def _private(title: str, service: Service) -> None:
-    largest = max(worker.memory_full_info().uss for worker in service.workers()) / 1e6
+    largest = max(private_megabytes(worker.pid) for worker in service.workers())
     whole = f"the whole service, of two workers: {service.megabytes():,.0f}"
     report.figure(f"a worker's MB, {title}", largest, whole, most=350)

@@ -17,7 +17,7 @@ from polyseme.senses.allwords.domain_prior import judge_in_domain
 from polyseme.senses.allwords.lookup import Lookup
 from polyseme.senses.allwords.model import Judgement
 from polyseme.senses.inventory import Inventory, Judge, wordnet_inventory
-from polyseme.senses.pagerank import PageRank, wordnet_graph
+from polyseme.senses.pagerank import PageRank, wordnet_pagerank
 from polyseme.senses.tagging import tag
 from polyseme.senses.untagged import RankingVerdict
 from polyseme.text.finding import EveryWord
@@ -85,7 +85,7 @@ class Disambiguator:
     @cached_property
     def _pagerank(self) -> PageRank:
         resources = self._resources
-        return PageRank(wordnet_graph(resources.wordnet, resources.lexicon.relatedness))
+        return wordnet_pagerank(resources.wordnet, resources.lexicon.relatedness, resources.cache)
 
     @cached_property
     def _untagged_lookup(self) -> Lookup:

@@ -127,6 +127,7 @@ def test_pushing_gives_personalised_pagerank():
     links = np.triu(np.random.default_rng(0).random((12, 12)) < 0.3, 1) | np.eye(12, k=1, dtype=bool)
     graph = (links | links.T).astype(float)
     exact = (1 - DAMPING) * np.linalg.inv(np.eye(12) - DAMPING * graph / graph.sum(axis=0))
-    nodes, ranks = PageRank(sparse.csr_array(graph)).reaching(3)
+    links = sparse.csr_array(graph)
+    nodes, ranks = PageRank(links.indptr, links.indices).reaching(3)
     assert nodes.tolist() == list(range(12))
     np.testing.assert_allclose(ranks, exact[3], atol=3e-4)

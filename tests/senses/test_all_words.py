@@ -1,9 +1,11 @@
+import gc
 import random
 
 import numpy as np
 import pytest
 
 from polyseme import Polyseme, PolysemeError
+from polyseme.batches import Reading
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
 from samples import APPLES, BANKS, MONEY, SHORE, STRIKE
@@ -181,3 +183,14 @@ def test_a_lemma_or_a_tag_is_never_given_to_every_word(polyseme):
     assert [row.word for row in polyseme.disambiguate("She sat on the banks.", lemma="bank")] == ["banks"]
     with pytest.raises(PolysemeError, match="Give word as well"):
         polyseme.disambiguate("She sat on the bank.", pos="NOUN")
+
+
+def test_bad_instances_leave_no_batch_for_the_collector_to_find(polyseme):
+    instances = [" ", {"text": "A river.", "word": "bank"}, "A bank."]
+    gc.collect()
+    gc.disable()
+    try:
+        assert len(polyseme.disambiguate(instances, on_error="skip").errors) == 2
+        assert not [kept for kept in gc.get_objects() if type(kept) is Reading]
+    finally:
+        gc.enable()

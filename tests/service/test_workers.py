@@ -165,3 +165,20 @@ def test_sigterm_to_every_process_finishes_the_requests_in_hand_and_leaves_nothi
             assert caller.recv(100).startswith(b"HTTP/1.1 200")
         assert (server.process.wait(60), server.process.stderr.read()) == (0, "")
     assert not list(scratch.iterdir())
+
+
+def test_a_worker_that_has_grown_is_renewed_and_no_call_notices(toy_space, tmp_path):
+    with (
+        serving(workers=1, space=toy_space, home=tmp_path, max_worker_megabytes=1) as server,
+        httpx.Client(base_url=server.url, timeout=120) as client,
+    ):
+        first = set(server.workers())
+
+        def renewed():
+            assert client.post("/find", json=LONG).is_success
+            assert client.get("/health").json() == {"status": "ready", "workers": 1}
+            return "polyseme_workers_renewed 0.0" not in client.get("/metrics").text
+
+        eventually(renewed)
+        assert client.post("/find", json=LONG).is_success
+        eventually(lambda: len(first & set(server.workers())) == 1 and len(server.workers()) == 2)

@@ -18,6 +18,7 @@ def serve(
     api_key: Annotated[str | None, setting("api_key", "The bearer token that calls must carry.")] = None,
     log_requests: Annotated[bool | None, setting("log_requests", "A line of JSON for every request.")] = None,
     body_timeout: Annotated[float | None, setting("body_timeout", "Seconds that an upload may stall.")] = None,
+    max_worker_megabytes: Annotated[int | None, setting("max_worker_megabytes", "Before it is renewed.")] = None,
     max_body_bytes: Annotated[int | None, setting("max_body_bytes", "In one request.")] = None,
     max_text_characters: Annotated[int | None, setting("max_text_characters", "In one text.")] = None,
     max_instances: Annotated[int | None, setting("max_instances", "In one request.")] = None,

@@ -22,7 +22,7 @@ _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)
 
 
 class Metrics:
-    def __init__(self, workers: Callable[[], int], in_hand: Callable[[], int]) -> None:
+    def __init__(self, workers: Callable[[], int], in_hand: Callable[[], int], renewed: Callable[[], int]) -> None:
         self.registry = registry = CollectorRegistry()
         self.requests = Counter("polyseme_requests", "Requests answered", ["operation", "status"], registry=registry)
         self.seconds = Histogram(
@@ -30,6 +30,7 @@ class Metrics:
         )
         Gauge("polyseme_workers", "Workers that are ready", registry=registry).set_function(workers)
         Gauge("polyseme_requests_in_hand", "Requests waiting or running", registry=registry).set_function(in_hand)
+        Gauge("polyseme_workers_renewed", "Workers replaced for their size", registry=registry).set_function(renewed)
 
 
 class Monitor:

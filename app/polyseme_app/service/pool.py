@@ -34,7 +34,7 @@ class Pool:
         self._workers: list[Worker | None] = [None] * (self.size + 1)
         """The last is the spare."""
         self._reminder: asyncio.TimerHandle | None = None
-        self.admitted = 0
+        self.admitted = self.renewed = 0
 
     @property
     def alive(self) -> int:
@@ -84,9 +84,9 @@ class Pool:
     def _hand_out(self) -> None:
         waiting, (*workers, spare) = self._jobs.waiting, self._workers
         for worker in workers:
-            if waiting and worker and not worker.job:
+            if waiting and worker and worker.is_free:
                 worker.take(self._jobs.take(waiting[0]))
-        if not (spare and not spare.job and (short := next((job for job in waiting if not job.is_long), None))):
+        if not (spare and spare.is_free and (short := next((job for job in waiting if not job.is_long), None))):
             return
         ahead = [waiting[0], *(worker.job for worker in workers if worker and worker.job)]
         if any(job.is_long for job in ahead) or (left := short.since + _PATIENCE - time.monotonic()) <= 0:
@@ -99,16 +99,20 @@ class Pool:
         self._hand_out()
 
     async def _keep(self, place: int, started: asyncio.Future[PolysemeError | None]) -> None:
-        """Keep a worker in one place, replacing it whenever it dies. `started` gets how the first start went."""
+        """Keep a worker in one place. `started` gets how the first start went.
+
+        One that dies is replaced, and so is one that has grown: no allocator gives back all that a large job took.
+        """
         while True:
             try:
                 async with running_worker(self._context) as worker:
                     self._workers[place] = worker
                     if not started.done():
                         started.set_result(None)
-                    while True:
+                    while not worker.has_outgrown(self._settings.max_worker_megabytes):
                         self._hand_out()
                         await worker.finish()
+                self.renewed += 1
             except PolysemeError as error:
                 if not started.done():
                     started.set_result(error)

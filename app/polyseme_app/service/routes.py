@@ -35,7 +35,7 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
     app = FastAPI(title="Polyseme", redoc_url=None, redirect_slashes=False)
     app.openapi = openapi_document  # type: ignore[method-assign]
     app.add_middleware(Guards, settings=settings)
-    metrics = Metrics(lambda: pool.alive, lambda: pool.admitted)
+    metrics = Metrics(lambda: pool.alive, lambda: pool.admitted, lambda: pool.renewed)
     app.add_middleware(Monitor, metrics=metrics, log_all=settings.log_requests)
     app.add_exception_handler(PolysemeError, _known_error)
     app.add_exception_handler(HTTPException, _routing_error)

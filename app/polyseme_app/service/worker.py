@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -13,23 +14,33 @@ from polyseme.errors import Problem, UnavailableError, error_from
 from polyseme_app.service.jobs import Job
 from polyseme_app.workers.answering import work
 from polyseme_app.workers.frames import Frame, frame, receive_frame
+from polyseme_app.workers.processes import private_megabytes
 
 _BUFFER = 1 << 22
+_WORK_BETWEEN_WEIGHINGS = 2.0
 
 
 class Worker:
-    """It is idle when it has no `job`."""
-
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(self, process: SpawnProcess, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._process, self._reader, self._writer = process, reader, writer
         self.job: Job | None = None
+        self._began = self._worked = 0.0
+
+    @property
+    def is_free(self) -> bool:
+        return not self.job and not self._writer.is_closing()
+
+    def has_outgrown(self, megabytes: int) -> bool:
+        """Weighing takes a while, so it is done only after some seconds of work."""
+        if self._worked < _WORK_BETWEEN_WEIGHINGS:
+            return False
+        self._worked = 0
+        return private_megabytes(self._process.pid) > megabytes
 
     def take(self, job: Job) -> None:
-        self.job = job
+        self.job, self._began = job, time.monotonic()
         header = (job.operation, job.name, job.share and tuple(job.share), list(map(len, job.bodies)))
-        # If it has died, `finish` is about to find out.
-        if not self._writer.is_closing():
-            self._writer.writelines(frame(header, b"".join(job.bodies)))
+        self._writer.writelines(frame(header, b"".join(job.bodies)))
 
     async def finish(self) -> None:
         """Pass on the answers of the next job. This also notices a death while there is none."""
@@ -39,7 +50,7 @@ class Worker:
             if not (answer := self.job.answers.pop(0)).done():
                 answer.set_result(given)
             if not self.job.answers:
-                self.job = None
+                self.job, self._worked = None, self._worked + time.monotonic() - self._began
                 return
 
     async def receive(self) -> Frame:
@@ -55,7 +66,7 @@ async def running_worker(context: SpawnContext) -> AsyncIterator[Worker]:
     ours, theirs = socket.socketpair()
     process = context.Process(target=work, args=[theirs])
     reader, writer = await asyncio.open_connection(sock=ours, limit=_BUFFER)
-    worker = Worker(reader, writer)
+    worker = Worker(process, reader, writer)
     try:
         with theirs:
             await _start(process)

@@ -7,8 +7,11 @@ milliseconds, and shares all that was loaded. Elsewhere forking is unsafe, and e
 import json
 import multiprocessing
 import os
+import re
 import sys
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from polyseme.errors import PolysemeError
@@ -25,6 +28,8 @@ _LOADER = "polyseme_app.workers.loaded"
 _MOST_BY_DEFAULT = 8
 # Processes scale better than threads here, so each keeps its arithmetic to one.
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# glibc would otherwise keep for good what one large request had needed.
+_GIVING_BACK = {"MALLOC_MMAP_THRESHOLD_": str(6 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
 
 
 def default_workers() -> int:
@@ -34,11 +39,18 @@ def default_workers() -> int:
     return min(int(cpu_count()), _MOST_BY_DEFAULT)
 
 
+def private_megabytes(pid: int | None) -> float:
+    """The memory that is a process's own. It is 0 off Linux, where a worker is too slow to start to be renewed."""
+    with suppress(OSError, IndexError):
+        return int(re.findall(r"Private_Dirty: *(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[0]) * 1024 / 1e6
+    return 0
+
+
 def worker_context(places: dict[str, Any], limits: dict[str, int], *, warm_up: bool) -> "SpawnContext":
     """A maker of processes in which `own_engine` works."""
     setup = json.dumps({"places": places, "limits": limits, "warm_up": warm_up}, default=str)
     # PYTHONSAFEPATH keeps the working folder, which may hold anything, off the import path.
-    os.environ.update(_ONE_THREAD, PYTHONSAFEPATH="1", **{SETUP: setup})
+    os.environ.update(_ONE_THREAD | _GIVING_BACK | {"PYTHONSAFEPATH": "1", SETUP: setup})
     context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
     context.set_forkserver_preload([_LOADER])
     return cast("SpawnContext", context)

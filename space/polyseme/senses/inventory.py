@@ -24,7 +24,7 @@ from polyseme.vectors.context import Contexts
 from polyseme.vectors.reasons import reasons
 from polyseme.vectors.terms import Terms, joined
 
-_CACHED_SENSES = 50_000
+_CACHED_SENSES = 30_000
 
 
 class Verdict(Protocol):

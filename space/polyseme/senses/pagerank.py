@@ -1,6 +1,7 @@
 """Personalised PageRank over WordNet, found by pushing mass outwards from one synset."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -11,14 +12,25 @@ from polyseme.lexicon.glosses import related
 from polyseme.lexicon.relatedness import WordNetRelatedness
 from polyseme.lexicon.wordnet import WordNet
 from polyseme.lexicon.wordnet_database import LETTERS
+from polyseme.store import hdf5
 
 DAMPING = 0.85
 
 _TOLERANCE = 2e-5
+# Most of the synsets that are reached give less, and remembering them all would take hundreds of megabytes.
+_NEGLIGIBLE = 1e-5
 _CACHED = 10_000
 
 
-def wordnet_graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_array:
+def wordnet_pagerank(wordnet: WordNet, relatedness: WordNetRelatedness, cache: Path) -> "PageRank":
+    def derive() -> dict[str, Ints]:
+        graph = _graph(wordnet, relatedness)
+        return {"bounds": graph.indptr, "targets": graph.indices.astype(np.int64)}
+
+    return PageRank(**hdf5.derived(cache / "graph-v1.h5", derive))
+
+
+def _graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_array:
     """WordNet's pointers, and a link from each definition to those of its words that have only one sense."""
     lemmas, words = relatedness.gloss_words
     senses = [
@@ -35,9 +47,9 @@ def wordnet_graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.c
 
 
 class PageRank:
-    def __init__(self, graph: sparse.csr_array) -> None:
-        self._bounds, self._targets = graph.indptr, graph.indices.astype(np.int64)
-        self._scratch = np.zeros((2, graph.shape[0]))
+    def __init__(self, bounds: Ints, targets: Ints) -> None:
+        self._bounds, self._targets = bounds, targets
+        self._scratch = np.zeros((2, len(bounds) - 1))
         self.reaching = lru_cache(_CACHED)(self._reaching)
 
     def _reaching(self, synset: int) -> tuple[Ints, Floats]:
@@ -48,7 +60,8 @@ class PageRank:
         nodes, ranks = _push(synset, self._bounds, self._targets, *self._scratch)
         degrees = np.maximum(self._bounds[nodes + 1] - self._bounds[nodes], 1)
         own = max(self._bounds[synset + 1] - self._bounds[synset], 1)
-        return nodes.astype(np.int32), (ranks * own / degrees).astype(np.float32)
+        kept = (given := ranks * own / degrees) > _NEGLIGIBLE
+        return nodes[kept].astype(np.int32), given[kept].astype(np.float32)
 
 
 @kernel

@@ -58,15 +58,16 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
     instances = examples.instances
     if not instances:
         raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
-    features = Features.drain(examples.parts)
     rows_of: dict[str, list[int]] = {}
     for row, instance in enumerate(instances):
         rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)
-    classifiers, results = {}, np.empty(len(instances))
+    features = Features.drain(examples.parts, np.concatenate(list(rows_of.values())))
+    classifiers, results, done = {}, np.empty(len(instances)), 0
     for word, rows in rows_of.items():
         senses = [instances[row].labels for row in rows]
         _check_senses(word, senses)
-        classifiers[word], results[rows] = train_classifier(features.take(np.array(rows)), senses)
+        own = features.take(np.arange(done, done := done + len(rows)))
+        classifiers[word], results[rows] = train_classifier(own, senses)
     lemmas = [instance.lemma for instance in instances]
     # Commonest last, so that it wins; and a lemma always leads to itself.
     by_form = dict(pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common()))

@@ -112,7 +112,7 @@ class RankingVerdict:
                 owners.append(np.full(len(own), at))
                 synsets.append(wordnet.synsets[own.start : own.stop])
                 masses.append(weight * shares)
-        owner, seeded, mass = np.concatenate(owners), np.concatenate(synsets), np.concatenate(masses)
+        owner, seeded, mass = np.concatenate(owners), np.concatenate(synsets, dtype=np.int32), np.concatenate(masses)
         ranks = np.zeros((len(seeds.token), len(senses)))
         for column, synset in enumerate(wordnet.synsets[senses].tolist()):
             nodes, values = self._pagerank.reaching(synset)

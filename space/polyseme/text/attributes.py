@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 from spacy.language import Language
 from spacy.tokens import MorphAnalysis
 
-_CACHED = 100_000
+_CACHED = 60_000
 
 Rules = frozenset[int]
 
@@ -49,7 +49,7 @@ class Attributes:
         self._passing = lru_cache(_CACHED)(self._passing_tests)
         self._matching = lru_cache(_CACHED)(self._matching_rules)
         self._read = lru_cache(_CACHED)(self._reading)
-        self._lemma = lru_cache(_CACHED)(self._rule_lemma)
+        self._lemma = lru_cache(_CACHED // 4)(self._rule_lemma)
 
     def __call__(
         self, words: Sequence[str], tags: Sequence[str], deps: Sequence[str], sentence_ends: Iterable[int]

@@ -15,7 +15,7 @@ from spacy.tokenizer import Tokenizer
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean, is_clean
 
-_CAPACITY = 200_000
+_CAPACITY = 100_000
 # spaCy's affix search is quadratic in a chunk's length, so longer ones are first cut at punctuation.
 _LONGEST = 80
 _PIECE = re.compile(rf"[\w\u0300-\u036f\u00ad]{{1,{_LONGEST}}}|.", re.DOTALL)

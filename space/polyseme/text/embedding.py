@@ -11,7 +11,7 @@ from polyseme.arrays import Floats, Ints
 from polyseme.kernels import kernel
 from polyseme.text.maxout import add_maxout, maxout_of
 
-_CAPACITY = 100_000
+_CAPACITY = 60_000
 
 Word = tuple[str, str, bool]
 """A token's text, its norm, and whether a space follows: all that the embedding layer sees."""

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.lookups import Lookups
 
 _CLASSES = ("verb", "noun", "adj", "adv")
-_CACHED_FORMS = 100_000
+_CACHED_FORMS = 30_000
 _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
 _DOUBLING = ("ed", "ing", "er", "est")
 _WOULD_DOUBLE = re.compile(r"(^|[^aeiou])[aeiou][^aeiouwxy]$")

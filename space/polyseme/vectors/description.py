@@ -1,7 +1,7 @@
 """Contexts as feature vectors: the blocks of a recipe, weighted and set side by side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,11 +33,13 @@ class Features:
         return ranges(self.bounds[rows], self.bounds[rows + 1])
 
     def take(self, rows: Ints) -> "Features":
+        """A run of rows is not copied."""
         if np.array_equal(rows, np.arange(len(self))):
             return self
-        entries = self.entries(rows)[1]
-        bounds = bounds_of(np.diff(self.bounds)[rows])
-        return Features(self.dense[rows], bounds, self.keys[entries], self.values[entries])
+        is_run = len(rows) and (np.diff(rows) == 1).all()
+        entries, bounds = self.entries(rows)[1], bounds_of(np.diff(self.bounds)[rows])
+        dense = self.dense[rows[0] : rows[-1] + 1] if is_run else self.dense[rows]
+        return Features(dense, bounds, self.keys[entries], self.values[entries])
 
     def named(self, vocabulary: Array) -> sparse.csr_array:
         """The named features as columns in the order of `vocabulary`, which is sorted. Others are dropped."""
@@ -46,19 +48,21 @@ class Features:
         return sparse.csr_array((self.values[known], columns[known], bounds), (len(self), len(vocabulary)))
 
     @staticmethod
-    def drain(parts: list["Features"]) -> "Features":
-        """Join batches, emptying `parts` on the way so that no row is held twice."""
-        whole = Features(
-            np.empty((sum(map(len, parts)), parts[0].dense.shape[1]), np.float32),
+    def drain(parts: list["Features"], order: Ints | None = None) -> "Features":
+        """Join batches, with their rows in `order`, emptying `parts` on the way so that no row is held twice."""
+        end = sum(map(len, parts))
+        order = np.arange(end) if order is None else order
+        named = Features(
+            np.empty((end, 0), np.float32),
             bounds_of(np.concatenate([np.diff(part.bounds) for part in parts])),
             np.concatenate([part.keys for part in parts]),
             np.concatenate([part.values for part in parts]),
-        )
-        end = len(whole)
+        ).take(order)
+        dense, places = np.empty((end, parts[0].dense.shape[1]), np.float32), np.argsort(order)
         while parts:
             rows = parts.pop().dense
-            whole.dense[end - len(rows) : end], end = rows, end - len(rows)
-        return whole
+            dense[places[end - len(rows) : end]], end = rows, end - len(rows)
+        return replace(named, dense=dense)
 
 
 class Description:

@@ -13,9 +13,8 @@ from polyseme.text.morphology import Morphology
 from polyseme.text.parser import Parse
 from polyseme.text.targets import Target
 
-_CACHED = 50_000
+_CACHED = 40_000
 _PERSON = 18
-_NONE = np.zeros(0, np.int64)
 _ROLES = {
     **dict.fromkeys(["amod", "compound", "nmod", "acomp", "oprd"], "a"),
     **dict.fromkeys(["nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos"], "n"),
@@ -38,7 +37,16 @@ class Choice(NamedTuple):
 
 
 def choice_of(senses: Ints, fallback: Fallback | None = None) -> Choice:
-    return Choice(senses, np.zeros(len(senses), np.int64), fallback)
+    return Choice(senses, _zeros(len(senses)), fallback)
+
+
+@lru_cache(256)
+def _zeros(count: int) -> Ints:
+    """Shared, since choices are remembered in their tens of thousands."""
+    return np.zeros(count, np.int64)
+
+
+_NO_SENSES, _NAME = choice_of(_zeros(0), "no_senses"), choice_of(_zeros(0), "name")
 
 
 class Entries:
@@ -46,8 +54,8 @@ class Entries:
         self._wordnet, self._morphology = wordnet, morphology
         self.of_word = lru_cache(_CACHED)(self._of_word)
         self.of_lemma = lru_cache(_CACHED)(self._of_lemma)
-        self.of_name = lru_cache(_CACHED)(self._of_name)
-        self.of_entry = lru_cache(_CACHED)(self._of_entry)
+        self.of_name = lru_cache(_CACHED // 2)(self._of_name)
+        self.of_entry = lru_cache(_CACHED // 2)(self._of_entry)
 
     def _of_entry(self, entry: int) -> Choice:
         return choice_of(np.array(self._wordnet.senses(entry)))
@@ -62,14 +70,15 @@ class Entries:
             if entries := self._readings(form, lemma if letter == own else None, letter):
                 break
         else:
-            return choice_of(_NONE, "no_senses")
+            return _NO_SENSES
         itself = self._wordnet.entry(form, letter)
         readings = {entry: 0 if entry == entries[0] else 1 if entry == itself else 2 for entry in entries}
         for other in "" if role is None else _confusable(form, lemma, letter, role):
             readings |= dict.fromkeys(self._readings(form, None, other)[:1], 3 + LETTERS.index(letter))
         fallback: Fallback | None = None if letter == own else "other_pos"
         if list(readings.values()) == [0]:
-            return Choice(*self.of_entry(entries[0])[:2], fallback)
+            only = self.of_entry(entries[0])
+            return only._replace(fallback=fallback) if fallback else only
         parts = [self.of_entry(entry).senses for entry in readings]
         kinds = np.array(list(readings.values())).repeat(list(map(len, parts)))
         return Choice(np.concatenate(parts), kinds, fallback)
@@ -88,17 +97,18 @@ class Entries:
         for letter in (own or "") + _OTHER_LETTERS[own]:
             if (entry := self._entry(lemma, letter)) is not None:
                 return self.of_entry(entry)._replace(fallback=None if letter == own else "other_pos")
-        return choice_of(_NONE, "name" if tag == "PROPN" else "no_senses")
+        return _NAME if tag == "PROPN" else _NO_SENSES
 
     def _of_name(self, form: str, in_longer_name: bool) -> Choice:
         """Only the senses that WordNet capitalises. The Smith of "Ann Smith" is none of its Smiths."""
         wordnet = self._wordnet
-        senses = self.of_word(form, self._morphology.base(form), "NOUN").senses
+        if not len(senses := self._of_word(form, self._morphology.base(form), "NOUN").senses):
+            return _NAME
         senses = senses[wordnet.can_be_name[senses]]
         if in_longer_name:
             synsets = wordnet.synsets[senses]
             senses = senses[~(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON))]
-        return choice_of(senses, None if len(senses) else "name")
+        return choice_of(senses) if len(senses) else _NAME
 
     def _entry(self, word: str, letter: str) -> int | None:
         if word.isalpha():

@@ -1,8 +1,9 @@
 """Finding WordNet's entries of several words in a parse: "grand jury", "took place", "gave it up"."""
 
 import re
-import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
@@ -23,24 +24,31 @@ class Multiword(NamedTuple):
     """How often a match of this kind is meant as the entry, where SemCor has no word on this one."""
 
 
+@lru_cache(1)
+def _tables(wordnet: WordNet) -> tuple[dict[str, tuple[tuple[str, int], ...]], dict[str, frozenset[str]]]:
+    """The entries by their parts, joined with spaces; a beginning that is no entry itself has none.
+
+    And what can follow each first word, which rules out most tokens at a glance.
+    """
+    entries: dict[str, tuple[tuple[str, int], ...]] = {}
+    seconds: defaultdict[str, list[str]] = defaultdict(lambda: ["-"])
+    for entry, number in wordnet.entry_numbers.items():
+        if "_" in entry or "-" in entry:
+            parts = _JOINT.split(entry[2:])
+            seconds[key := parts[0]].append(parts[1])
+            for part in parts[1:]:
+                entries.setdefault(key, ())
+                key = f"{key} {part}"
+            entries[key] = (*entries.get(key, ()), (entry[0], number))
+    return entries, {first: frozenset(words) for first, words in seconds.items()}
+
+
 class Multiwords:
     """`evidence` gives, for an entry, how often SemCor tags it and how often it matches there."""
 
     def __init__(self, wordnet: WordNet, evidence: Mapping[int, tuple[int, int]]) -> None:
         self._evidence = evidence
-        # By their parts, joined with spaces. A beginning that is no entry itself has none.
-        self._entries: dict[str, tuple[tuple[str, int], ...]] = {}
-        seconds: dict[str, set[str]] = {}
-        for entry, number in wordnet.entry_numbers.items():
-            if "_" in entry or "-" in entry:
-                key, *rest = _JOINT.split(entry[2:])
-                seconds.setdefault(key, {"-"}).update(rest[:1])
-                for part in rest:
-                    self._entries.setdefault(key, ())
-                    key = f"{key} {part}"
-                self._entries[key] = (*self._entries.get(key, ()), (entry[0], number))
-        # What can follow each first word rules out most tokens at a glance.
-        self._seconds = {first: frozenset(map(sys.intern, words)) for first, words in seconds.items()}
+        self._entries, self._seconds = _tables(wordnet)
 
     def find(self, parse: Parse) -> dict[int, Multiword]:
         """The likely ones, the longest first from left to right, by each of their tokens."""
