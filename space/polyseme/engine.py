@@ -107,8 +107,8 @@ class Engine:
         for record in read_records(
             io.BytesIO(request.content), request.name, encoding=request.encoding, columns=columns
         ):
-            # An instance is some ten values to hold, and may repeat a long text.
-            values += 10 + len(record.cells) + len(str(record.instance.get("text"))) // 8
+            # An instance is some ten values to hold, and may repeat a long text or heading.
+            values += 10 + len(record.cells) + len(str(record)) // 8
             self._reader.limits.check("max_answer_values", values)
             answer.records.append(results.FileRecord(*record))
         return answer

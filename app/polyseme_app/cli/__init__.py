@@ -47,6 +47,12 @@ def main() -> None:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="polyseme", standalone_mode=False))
     except PolysemeError as error:
         sys.exit(f"Error: {printable(error)}")
+    except OSError as error:
+        # Python would try again at exit to write what it could not.
+        sys.stdout = None
+        sys.exit(
+            f"Error: {printable(error.strerror or error)}{f': {printable(error.filename)}' * bool(error.filename)}."
+        )
     except typer.Abort:
         sys.exit("Error: Stopped.")
     except Exception as error:

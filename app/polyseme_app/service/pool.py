@@ -73,6 +73,9 @@ class Pool:
             shares = await asyncio.gather(*(self._add(operation, name, body, Share(at, among)) for at in range(among)))
             if all(status == HTTPStatus.OK for status, _ in shares):
                 return HTTPStatus.OK, joined_shares([part for _, part in shares])
+            if all(status != HTTPStatus.OK and b'"code":"max_answer_values"' in said for status, said in shares):
+                self._settings.check("max_answer_values", self._settings.max_answer_values + 1)
+            # Only the whole can tell which error comes first, or whether the shares were merely uneven.
             del shares
         return await self._add(operation, name, body)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from http import HTTPStatus
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 from polyseme.errors import LimitError, PolysemeError
 from polyseme.operations import OPERATIONS
@@ -38,7 +38,7 @@ def work(connection: socket.socket) -> None:
             send(*_failure(error))
             return
         send(HTTPStatus.OK, b"")
-        while job := read_frame(stream):
+        while job := read_frame(cast(BinaryIO, stream)):
             for given in _answers(engine, *job):
                 send(*given)
 

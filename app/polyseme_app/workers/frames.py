@@ -2,8 +2,7 @@
 
 import struct
 from asyncio import StreamReader
-from io import BufferedIOBase
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -17,7 +16,7 @@ def frame(header: Any, body: bytes = b"") -> list[bytes]:
     return [_LENGTHS.pack(len(encoded), len(body)) + encoded, body]
 
 
-def read_frame(stream: BufferedIOBase) -> Frame | None:
+def read_frame(stream: BinaryIO) -> Frame | None:
     """None when the other side has gone."""
     if len(lengths := stream.read(_LENGTHS.size)) < _LENGTHS.size:
         return None

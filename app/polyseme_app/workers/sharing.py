@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import orjson
-
 from polyseme_app.endpoints import ITEMS_OF
 from polyseme_app.parts import move_answer
 
@@ -28,13 +26,20 @@ def share_answer(engine: "Engine", operation: str, fields: Any, share: Share) ->
         # There is nothing to share, so the first takes it all.
         return engine.call(operation, fields) if share.number == 0 else {"results": [], "errors": []}
     limits.check("max_instances", len(items))
-    starts = list(accumulate(map(len, map(orjson.dumps, items)), initial=0))
+    starts = list(accumulate(map(_size, items), initial=0))
     first, end = (bisect_left(starts, starts[-1] * (share.number + step) / share.among) for step in (0, 1))
     own_limits = limits.model_copy(update={"max_answer_values": limits.max_answer_values // share.among})
     with engine.resources.limited(own_limits):
         answer = engine.call(operation, fields | {field: items[first:end]})
     move_answer(answer, first)
     return answer
+
+
+def _size(item: Any, depth: int = 2) -> int:
+    """About its length in characters, and never 0."""
+    if isinstance(item, dict) and depth:
+        return 1 + sum(_size(value, depth - 1) for value in item.values())
+    return 1 + (len(item) if isinstance(item, str) else 6 * len(item) if isinstance(item, list) else 0)
 
 
 def joined_shares(bodies: Sequence[bytes]) -> bytes:

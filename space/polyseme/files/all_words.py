@@ -11,17 +11,23 @@ def read_documents(contents: bytes, name: str) -> list[list[Fields]]:
         root = ElementTree.fromstring(contents)
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise bad_file(name, f"this is not XML: {error}.") from None
+    for tag in ("text", "sentence"):
+        if any(outer.find(f".//{tag}") is not None for outer in root.iter(tag)):
+            raise bad_file(name, f"one <{tag}> stands inside another. Close each before the next.")
     documents = []
     for document in root.iter("text"):
-        text, instances = "", []
+        pieces, size, instances = [], 0, []
         for sentence in document.iter("sentence"):
             for token in sentence:
                 word = (token.text or "").replace("_", " ")
                 if token.tag == "instance":
-                    span = {"start": len(text), "end": len(text) + len(word)}
+                    span = {"start": size, "end": size + len(word)}
                     instances.append({field: token.get(field) for field in ("id", "lemma", "pos")} | span)
-                text += f"{word} "
-            text += "\n\n"
+                pieces.append(f"{word} ")
+                size += len(word) + 1
+            pieces.append("\n\n")
+            size += 2
+        text = "".join(pieces)
         documents += [[instance | {"text": text} for instance in instances]] if instances else []
     if not documents:
         raise bad_file(name, "this holds no <instance> inside a <text> and a <sentence>.")

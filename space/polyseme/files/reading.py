@@ -10,6 +10,7 @@ from typing import IO, Literal
 
 import orjson
 
+from polyseme.errors import quoted
 from polyseme.files.all_words import read_documents
 from polyseme.files.records import Record, bad_file
 from polyseme.files.senseval import parse_senseval
@@ -45,6 +46,9 @@ def read_records(
     encoding = encoding or json.detect_encoding(buffered.peek(4)[:4])
     try:
         lines: Iterator[str] = io.TextIOWrapper(buffered, encoding, newline="")
+    except (LookupError, ValueError):
+        raise bad_file(name, f"{quoted(encoding)} is no encoding that Python knows.") from None
+    try:
         opening = []
         for line in lines:
             opening.append(line)
@@ -52,12 +56,20 @@ def read_records(
                 kind = kind or _kind_of(line)
                 break
         lines = chain(opening, lines)
-        yield from read_table(lines, name, columns) if kind == "csv" else _lines(lines, name, kind == "jsonl")
+        for record in read_table(lines, name, columns) if kind == "csv" else _lines(lines, name, kind == "jsonl"):
+            yield _writable(record, name)
     except UnicodeError:
         remedy = 'Save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding, as in --encoding cp1252.'
         raise bad_file(name, f"this is not {encoding.removesuffix('-sig').upper()} text. {remedy}") from None
-    except LookupError:
-        raise bad_file(name, f"{encoding} is no encoding that Python knows.") from None
+
+
+def _writable(record: Record, name: str) -> Record:
+    """Its cells will be written out again, some levels down in an answer."""
+    try:
+        orjson.dumps([[[[[record.cells]]]]])
+    except TypeError:
+        raise bad_file(name, "this is nested too deeply, or is not valid Unicode.", record.line) from None
+    return record
 
 
 def _kind_of(line: str) -> Format:

@@ -6,15 +6,17 @@ They are not XML that a parser accepts: one set has no root element, and both us
 import html
 import re
 
+from polyseme.errors import quoted
 from polyseme.files.records import Fields, bad_file
 
-_ELEMENT = re.compile(r"<lexelt\b(?P<lexelt>[^>]*)>|<instance\b(?P<head>[^>]*)>(?P<body>.*?)</instance>", re.DOTALL)
-_CONTEXT = re.compile(r"<context>(.*?)<head\b[^>]*>(.*?)</head>(.*)</context>", re.DOTALL)
-_SENSE = re.compile(r"""<answer\b[^>]*?senseid=["']([^"']*)""")
-_TAG = re.compile(r"</?(?:head|sat)\b[^>]*>")
+# No pattern looks past the next tag, so that time is linear however broken the file.
+_OPENING = re.compile(r"<(lexelt|instance)\b([^<>]*)>")
+_HEAD = re.compile(r"<head\b[^<>]*>")
+_SENSE = re.compile(r"""<answer\b[^<>]*?senseid=["']([^"']*)""")
+_TAG = re.compile(r"</?(?:head|sat)\b[^<>]*>")
 # The British National Corpus's own markup survives in square brackets.
 _CORPUS_MARKUP = re.compile(r"\[/?[a-z]+\d?\]")
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _CORPUS_ENTITIES = {"&bquo;": '"', "&equo;": '"', "&rehy;": "-"}
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 
@@ -22,16 +24,20 @@ _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 def parse_senseval(contents: bytes, name: str) -> list[Fields]:
     """The first marked head is the target."""
     instances: list[Fields] = []
-    item = ""
-    for element in _ELEMENT.finditer(contents.decode("latin-1")):
-        if element["lexelt"] is not None:
-            item = _attribute("item", element["lexelt"])
+    _, *pieces = _OPENING.split(contents.decode("latin-1"))
+    lemma = pos = ""
+    for element, attributes, following in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        if element == "lexelt":
+            item = _attribute("item", attributes)
+            lemma, _, pos = item.rpartition(".") if "." in item else (item, "", "")
             continue
-        identifier = _attribute("id", element["head"])
-        if not (context := _CONTEXT.search(element["body"])):
-            raise bad_file(name, f"instance {identifier} has no context with a <head>.")
-        before, head, after = map(_plain, context.groups())
-        lemma, _, pos = item.rpartition(".") if "." in item else (item, "", "")
+        identifier = _attribute("id", attributes)
+        body, closed, _ = following.partition("</instance>")
+        before, *rest = _HEAD.split(body.partition("<context>")[2].rpartition("</context>")[0], maxsplit=1)
+        head, head_closed, after = "".join(rest).partition("</head>")
+        if not (closed and head_closed):
+            raise bad_file(name, f"instance {quoted(identifier)} is cut short, or has no context with a <head>.")
+        before, head, after = map(_plain, (before, head, after))
         # The published files drop the space after a head.
         instances.append(
             {
@@ -41,7 +47,7 @@ def parse_senseval(contents: bytes, name: str) -> list[Fields]:
                 "end": len(before) + 1 + len(head),
                 "lemma": lemma or None,
                 "pos": _TAGS.get(pos),
-                "labels": _SENSE.findall(element["body"]),
+                "labels": _SENSE.findall(body),
             }
         )
     if not instances:

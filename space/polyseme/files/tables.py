@@ -21,7 +21,7 @@ _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _HEADER_WITHIN = 50
 _NUMBERS = ("occurrence", "start", "end")
-_WHOLE_NUMBER = re.compile(r"(\d+)([.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0{1,2})?")
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _LONGEST_CELL = 1 << 24
 
@@ -32,24 +32,27 @@ def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str]) -> I
     wanted = COLUMN_NAMES | {field: (_plain(heading),) for field, heading in columns.items()}
     lines = iter(lines)
     opening = list(islice(lines, _HEADER_WITHIN))
-    skipped, separator = _find_header(opening, wanted["text"], name)
-    rows = csv.reader(
-        chain(opening[skipped:], lines), delimiter=separator, skipinitialspace=separator != "\t", strict=True
-    )
-    line = skipped + 1
+    line = 1
     try:
+        skipped, separator = _find_header(opening, wanted["text"], name)
+        rows = csv.reader(
+            chain(opening[skipped:], lines), delimiter=separator, skipinitialspace=separator != "\t", strict=True
+        )
+        line = skipped + 1
         header = [heading.strip() for heading in next(rows)]
+        width = len(header)
+        while header and not header[-1]:
+            header.pop()
         places = _places(header, wanted, columns, name)
         headings, plain_header = _distinct(header), list(map(_plain, header))
         line = skipped + rows.line_num + 1
         for row in rows:
-            if any(cell.strip() for cell in row[len(header) :]):
+            if any(cell.strip() for cell in row[width:]):
                 remedy = f"Put quotes around any text that holds {quoted(separator)}."
-                raise bad_file(name, f"there are {len(row)} cells under {len(header)} headings. {remedy}", line)
-            row += [""] * (len(header) - len(row))
+                raise bad_file(name, f"there are {len(row)} cells under {width} headings. {remedy}", line)
             if any(cell.strip() for cell in row) and list(map(_plain, row[: len(header)])) != plain_header:
-                cells = {heading: cell for heading, cell in zip(headings, row, strict=False) if heading}
-                yield Record(_instance(row, places, name, line), line, cells)
+                row += [""] * (len(header) - len(row))
+                yield Record(_instance(row, places, name, line), line, dict(zip(headings, row, strict=False)))
             line = skipped + rows.line_num + 1
     except csv.Error as error:
         raise bad_file(
@@ -96,8 +99,9 @@ def _places(
 
 def _distinct(header: list[str]) -> list[str]:
     """Every column is kept, so one with no heading, or with another's, gets its position as well."""
+    first_place = {heading: at for at, heading in reversed(list(enumerate(header)))}
     return [
-        heading if heading and heading not in header[:at] else f"{heading or 'column'} {at + 1}" * any(header[at:])
+        heading if heading and first_place[heading] == at else f"{heading or 'column'} {at + 1}"
         for at, heading in enumerate(header)
     ]
 

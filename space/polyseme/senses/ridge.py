@@ -59,7 +59,8 @@ def _iterative(design: Design, targets: Floats) -> Fit:
 
         def nearly_inverse(flat: Floats) -> Floats:
             residuals = flat.reshape(targets.shape)
-            return (residuals - own @ (core @ (own.T @ residuals))).ravel()
+            solved: Floats = residuals - own @ (core @ (own.T @ residuals))
+            return solved.ravel()
 
         exact, rough = (LinearOperator((targets.size,) * 2, f, dtype=np.float64) for f in (product, nearly_inverse))
         solution: Floats = cg(exact, (used * targets).ravel(), start.ravel(), rtol=0.02, maxiter=200, M=rough)[0]
