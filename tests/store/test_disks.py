@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from polyseme import Polyseme
 from polyseme.store.default_parser import RELEASE, default_parser
 from polyseme.store.folders import cache_folder
 from samples import BANKS, SHORE
@@ -72,3 +73,12 @@ def test_kernels_run_where_they_cannot_be_kept(tmp_path):
     code = "import numpy; from polyseme.arrays import strongest; print(strongest(numpy.eye(2), 1)[0].tolist())"
     settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "file" / "kernels")}
     assert subprocess.check_output([POLYSEME[0], "-c", code], env=settings, text=True) == "[[0], [1]]\n"
+
+
+def test_a_model_from_another_space_serves_though_the_cache_cannot_be_written(polyseme, toy_space, home, tmp_path):
+    cache = cache_with_parser(tmp_path / "cache")
+    (cache / "retrained").touch()
+    polyseme.train("elsewhere", BANKS, features="none")
+    other = Polyseme(space=toy_space, home=home, cache=cache)
+    assert [other.disambiguate(SHORE[0], model="elsewhere")[0].sense for _ in range(2)] == ["shore"] * 2
+    polyseme.delete_model("elsewhere")

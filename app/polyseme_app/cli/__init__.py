@@ -50,9 +50,8 @@ def main() -> None:
     except OSError as error:
         # Python would try again at exit to write what it could not.
         sys.stdout = None
-        sys.exit(
-            f"Error: {printable(error.strerror or error)}{f': {printable(error.filename)}' * bool(error.filename)}."
-        )
+        place = f": {error.filename}" if error.filename else ""
+        sys.exit(printable(f"Error: {error.strerror or error}{place}."))
     except typer.Abort:
         sys.exit("Error: Stopped.")
     except Exception as error:

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from polyseme.arrays import Array, bounds_of
+from polyseme.errors import StorageError
 from polyseme.results import LabelledInstance, ModelCard
 from polyseme.senses.classifier import Classifier
 from polyseme.senses.model import Model
@@ -29,6 +30,7 @@ _CARD = TypeAdapter(ModelCard)
 class Shelf(NamedFiles):
     def __init__(self, home: Path, cache: Path) -> None:
         self._cache = cache
+        self._held: dict[str, tuple[str, Model]] = {}
         super().__init__(home / "models", "model")
         self._open: Callable[[Path, object], Model] = lru_cache(_KEPT_OPEN)(lambda path, _: _read_model(path))
 
@@ -53,13 +55,17 @@ class Shelf(NamedFiles):
         basis: Mapping[str, str | int],
         retrain: Callable[[Model, list[LabelledInstance]], Model],
     ) -> Model:
-        """A copy of a model for another basis, made once and kept in the cache."""
+        """A copy of a model for another basis, made once. It is kept in the cache or, failing that, in memory."""
         origin = hashlib.sha256(repr((self.folder, self.version(name), basis)).encode()).hexdigest()[:16]
-
-        def make(draft: Path) -> None:
-            _write_model(draft, retrain(self.model(name), self.instances(name)), [])
-
-        return self._open(made_once(self._copies(name) / origin / f"{name}.h5", make), None)
+        if (held := self._held.get(name)) and held[0] == origin:
+            return held[1]
+        copy = lru_cache(1)(lambda: retrain(self.model(name), self.instances(name)))
+        try:
+            path = made_once(self._copies(name) / origin / f"{name}.h5", lambda draft: _write_model(draft, copy(), []))
+        except StorageError:
+            self._held[name] = origin, copy()
+            return copy()
+        return self._open(path, None)
 
     def delete(self, name: str) -> None:
         super().delete(name)
