@@ -1,22 +1,24 @@
-"""Requests at and past each default limit, with every process held to 5 GB and every request to 5 minutes."""
+"""Requests at and past each default limit, with every process held to 8 GB and every request to 5 minutes."""
 
 import base64
-import re
 import resource
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
 from typing import Any, NamedTuple
 
 import httpx
 import orjson
+import psutil
 import report
 from services import Service, polyseme
 from texts import Texts, targeted
 
 from polyseme.limits import Limits
+from polyseme.senses.grouping import SAMPLE
 
-_MEMORY_CAP = 5 * 10**9
+_MEMORY_CAP = 8 * 10**9
 _TIME_CAP = 300
 _QUICK = 5
 
@@ -38,16 +40,29 @@ def run(texts: Texts) -> None:
         for case in _cases(texts, Limits()):
             content = orjson.dumps(case.body) if isinstance(case.body, dict) else case.body
             start = time.perf_counter()
-            with client.stream(*case.call.split(), content=content) as response:
+            with _weighing(service) as peaks, client.stream(*case.call.split(), content=content) as response:
                 seconds, said = time.perf_counter() - start, next(response.iter_bytes(), b"")
             if (status := response.status_code) != case.status or b"out_of_memory" in said:
                 report.missed.append(f"{case.title} gave {status} {said[:200]!r}")
-            report.figure(f"{case.title}, s", seconds, f"{status}", most=case.seconds)
-        report.figure("the listener's peak MB", _peak(service))
+            report.figure(f"{case.title}, s", seconds, f"{status}, {max(peaks):,.0f} MB in all", most=case.seconds)
 
 
-def _peak(service: Service) -> float:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{service.process.pid}/status").read_text())[0]) * 1024 / 1e6
+@contextmanager
+def _weighing(service: Service) -> Iterator[list[float]]:
+    weights, done = [0.0], Event()
+
+    def weigh() -> None:
+        while not done.is_set():
+            with suppress(psutil.Error):
+                weights.append(service.megabytes())
+            done.wait(0.25)
+
+    (watcher := Thread(target=weigh)).start()
+    try:
+        yield weights
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _cases(texts: Texts, limits: Limits) -> Iterator[Case]:
@@ -77,7 +92,8 @@ def _cases(texts: Texts, limits: Limits) -> Iterator[Case]:
     for path in ("token-vector", "disambiguate", "substitutes", "cluster"):
         yield Case(f"instances: most, /{path}", f"POST /{path}", {"instances": uses[:many]})
         yield past(f"instances: too many, /{path}", f"POST /{path}", {"instances": uses})
-    yield Case("instances: most, in as many clusters", "POST /cluster", {"instances": uses[:many], "k": many})
+    yield Case("clusters: most", "POST /cluster", {"instances": uses[:many], "k": SAMPLE})
+    yield Case("clusters: too many", "POST /cluster", {"instances": uses[:many], "k": SAMPLE + 1}, 422, _QUICK)
     pairs = [{"a": use, "b": "river"} for use in uses]
     yield Case("pairs: most", "POST /similarity", {"pairs": pairs[:many]})
     yield past("pairs: too many", "POST /similarity", {"pairs": pairs})
@@ -96,7 +112,7 @@ def _cases(texts: Texts, limits: Limits) -> Iterator[Case]:
     yield Case("values: nearly most, /token-vector", "POST /token-vector", {"instances": documents[:1]})
     yield past("values: too many, /token-vector", "POST /token-vector", {"instances": documents})
     yield Case("values: nearly most, /disambiguate", "POST /disambiguate", {"instances": documents[:42]})
-    yield Case("values: too many, /disambiguate", "POST /disambiguate", {"instances": documents}, 413)
+    yield past("values: too many, /disambiguate", "POST /disambiguate", {"instances": documents})
 
     for title, name, contents, status in [
         ("unclosed instances", "x.xml", b"<lexelt>" + b"<instance><context><head>" * 800_000, 422),

@@ -17,6 +17,9 @@ from polyseme.vectors.context import Contexts, Lexical, Scene
 
 _CHARACTERS_AT_ONCE = 60_000
 _TARGETS_AT_ONCE = 512
+_TARGETS_SOON_COUNTED = 20_000
+# Prose has 1.3 to 1.8 targets for each word that is all letters and no stop word.
+_LEAST_TARGETS_A_WORD = 0.9
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,8 @@ class Reading:
     ) -> Iterator[Batch]:
         """See `TargetFinder` for the options. `values_per_target` counts towards the limit on an answer."""
         parser = self._reader.parser
+        if values_per_target and not isinstance(unnamed, Matcher):
+            self._refuse_far_too_many(values_per_target)
         find_targets = TargetFinder(parser, unnamed=unnamed, single=single, reach=reach)
         for positions in self._groups():
             instances = [self._instances[position] for position in positions]
@@ -119,6 +124,18 @@ class Reading:
             scene = Scene(parse, self._reader.space, self._reader.lexical)
             for first in range(0, len(targets), _TARGETS_AT_ONCE):
                 yield Batch(Contexts(scene, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
+
+    def _refuse_far_too_many(self, values_per_target: int) -> None:
+        """Only a parse can count targets, and a minute of parsing is too long to wait for a refusal."""
+        texts = [one.content for one in self._instances.values() if not one.names_one_word and one.words is None]
+        most = max(self._limits.max_answer_values // values_per_target, _TARGETS_SOON_COUNTED)
+        if sum(map(len, texts)) <= 2 * most:
+            return
+        stop_words, words = self._reader.parser.morphology.stop_words, 0
+        for text in texts:
+            words += sum(word.isalpha() and word not in stop_words for word in text.lower().split())
+            if (targets := int(words * _LEAST_TARGETS_A_WORD)) > most:
+                self._limits.check("max_answer_values", targets * values_per_target)
 
     def _checked(self, fields: Any, shared: dict[str, Any], label: Any, training: bool) -> Instance:
         instance = checked(Instance, fields)

@@ -4,10 +4,11 @@ import random
 import numpy as np
 import pytest
 
-from polyseme import Polyseme, PolysemeError
+from polyseme import Limits, Polyseme, PolysemeError
 from polyseme.batches import Reading
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
+from polyseme.text.parser import Parser
 from samples import APPLES, BANKS, MONEY, SHORE, STRIKE
 
 BASS = "The bass was too loud, so she turned down the amplifier."
@@ -194,3 +195,12 @@ def test_bad_instances_leave_no_batch_for_the_collector_to_find(polyseme):
         assert not [kept for kept in gc.get_objects() if type(kept) is Reading]
     finally:
         gc.enable()
+
+
+def test_far_too_many_targets_are_refused_with_no_parse(home, monkeypatch):
+    limited = Polyseme(home=home, limits=Limits(max_answer_values=60 * 25_000))
+    texts = ["Cats catch mice and eat fish " * 5_000] * 2
+    assert len(limited.disambiguate(texts, words=["bank"])) == 0
+    monkeypatch.setattr(Parser, "parse", None)
+    with pytest.raises(PolysemeError, match="values in one answer, and the limit is 1,500,000"):
+        limited.disambiguate(texts)

@@ -37,3 +37,8 @@ def test_a_skipped_instance_keeps_its_place(polyseme):
         polyseme.cluster(texts, word="bank", k=2)
     answer = polyseme.cluster(texts, word="bank", k=2, on_error="skip")
     assert (answer.labels, answer.points[1], [e.instance for e in answer.errors]) == ([0, None, 1], None, [1])
+
+
+def test_k_has_a_limit(polyseme):
+    with pytest.raises(PolysemeError, match="k is 1501, and the limit is 1500"):
+        polyseme.cluster(["A bank."] * 1_501, word="bank", k=1_501)

@@ -13,7 +13,7 @@ from polyseme.senses.agreement import cluster_scores
 from polyseme.senses.counting_senses import by_silhouette, by_spread
 from polyseme.senses.describing import Describing
 from polyseme.senses.design import Design, design_of
-from polyseme.senses.grouping import group
+from polyseme.senses.grouping import SAMPLE, group
 from polyseme.senses.keywords import context_words, keywords
 from polyseme.senses.recipes import (
     CHOSEN_CLUES_BLOCKS,
@@ -84,6 +84,8 @@ def _check_k(request: ClusterRequest, instances: int) -> None:
     if request.k != "auto" and request.k > instances:
         detail = f'k is {request.k}, but there are {instances} instances. Give a k up to {instances}, or "auto".'
         raise InputError("k_too_large", detail)
+    if request.k != "auto" and request.k > SAMPLE:
+        raise InputError("k_too_large", f'k is {request.k}, and the limit is {SAMPLE}. Give a smaller k, or "auto".')
 
 
 def _sentences(batch: Batch) -> list[str]:

@@ -29,7 +29,7 @@ class Grouping(NamedTuple):
 def group(design: Design, k: int | Chooser, contexts: Design | None = None) -> Grouping:
     """With `contexts`, each item is first averaged with those whose contexts are most like its own."""
     size = len(design)
-    chosen = np.sort(np.random.default_rng(0).permutation(size)[: max(SAMPLE, k if isinstance(k, int) else 0)])
+    chosen = np.sort(np.random.default_rng(0).permutation(size)[:SAMPLE])
     sample = design[chosen]
     gram = plain = sample.gram()
     if contexts:
