@@ -9,17 +9,19 @@ import report
 from services import CORE, OTHER_CORE, POLYSEME, pinned
 from texts import Texts
 
-_SENTENCES = 60_000
+_SENTENCES = 50_000
 
 
 def run(texts: Texts) -> None:
     with TemporaryDirectory() as folder:
         Path(folder, "in.txt").write_text("\n".join(texts.sentences(_SENTENCES)))
-        rates = []
-        for cores in ([CORE, OTHER_CORE], [CORE]):
-            command = [*POLYSEME, "disambiguate", "in.txt", "-o", "out.jsonl", "--workers", str(len(cores))]
-            with pinned(*cores):
+        seconds = {2: 0.0, 1: 0.0}
+        # In this order, so that a drift in the machine's speed cancels out.
+        for workers in (2, 1, 1, 2):
+            command = [*POLYSEME, "disambiguate", "in.txt", "-o", "out.jsonl", "--workers", str(workers)]
+            with pinned(*[CORE, OTHER_CORE][:workers]):
                 start = time.perf_counter()
                 subprocess.run(command, cwd=folder, check=True, capture_output=True)
-                rates.append(_SENTENCES / (time.perf_counter() - start))
+                seconds[workers] += time.perf_counter() - start
+    rates = (2 * _SENTENCES / taken for taken in seconds.values())
     report.ratio(f"disambiguate, {_SENTENCES:,} sentences", *rates, "sentences/s", least=1.7)

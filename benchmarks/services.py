@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -35,7 +35,12 @@ class Service(NamedTuple):
 
     def megabytes(self) -> float:
         """Of all its processes, with what they share counted once."""
-        return sum(process.memory_full_info().pss for process in self.processes()) / 1e6
+        total = 0
+        for process in self.processes():
+            # A worker may be renewed at any moment.
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+        return total / 1e6
 
 
 class Reply(NamedTuple):

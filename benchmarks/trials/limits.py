@@ -4,13 +4,12 @@ import base64
 import resource
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
 import httpx
 import orjson
-import psutil
 import report
 from services import Service, polyseme
 from texts import Texts, targeted
@@ -53,8 +52,7 @@ def _weighing(service: Service) -> Iterator[list[float]]:
 
     def weigh() -> None:
         while not done.is_set():
-            with suppress(psutil.Error):
-                weights.append(service.megabytes())
+            weights.append(service.megabytes())
             done.wait(0.25)
 
     (watcher := Thread(target=weigh)).start()

@@ -175,3 +175,13 @@ def test_a_death_ends_the_command_and_all_its_workers(toy_space, tmp_path, victi
         _, said = process.communicate("Cats catch a mouse.\n", timeout=120)
     assert victim == "command" or said.startswith("Error: A worker stopped")
     assert not (tmp_path / "out.jsonl").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_imported"), [([], False), (["--workers", "2"], False), (["--parser", "blank:en"], True)]
+)
+def test_pytorch_is_imported_only_for_a_parser_that_might_need_it(flags, is_imported, tmp_path, monkeypatch):
+    (tmp_path / "torch.py").write_text(f"open({str(tmp_path / 'imported')!r}, 'w').close()\nraise ImportError")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert run("vector", *flags, input="The bank shut.", home=tmp_path).returncode == 0
+    assert (tmp_path / "imported").exists() == is_imported

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from polyseme.errors import InputError
+from polyseme_app.lean import spare_pytorch
 
 if TYPE_CHECKING:
     from polyseme.api import Api
@@ -61,6 +62,7 @@ class Engine:
             return Client(self.url)
         from polyseme import Polyseme
 
+        spare_pytorch(self.parser)
         return Polyseme(**self.places)
 
 

@@ -7,15 +7,17 @@ import signal
 
 from polyseme.errors import PolysemeError
 from polyseme.garbage import collect_seldom
+from polyseme_app.lean import spare_pytorch
 from polyseme_app.workers.processes import SETUP
 
 
 def _load() -> object:
+    setup = json.loads(os.environ[SETUP])
+    spare_pytorch(setup["places"]["parser"])
     from polyseme.engine import Engine
     from polyseme.limits import Limits
     from polyseme.resources import Resources
 
-    setup = json.loads(os.environ[SETUP])
     try:
         engine = Engine(Resources(**setup["places"], limits=Limits(**setup["limits"])))
         if setup["warm_up"]:
