@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from polyseme.errors import MalformedError
 from polyseme.results import Answer, TokenVector
 
+JSON = "application/json"
 PROBLEM_TYPE = "application/problem+json"
 
 

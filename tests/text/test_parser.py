@@ -84,3 +84,10 @@ def test_a_pipeline_that_cannot_serve_is_named(tmp_path):
     spacy.blank("de").to_disk(tmp_path)
     with pytest.raises(PolysemeError, match="language en, and the parser de_"):
         Polyseme(parser=tmp_path)
+
+
+def test_an_arc_that_crosses_another_is_spacys_own(parser, stock):
+    tokens = parser.tokenize(["It rained.", "What did you want to eat?", "Which shop did she buy it from?", "It did."])
+    parse = parser.parse(tokens)
+    assert annotations(parse) == annotations(stock.parse(tokens))
+    assert tokens.words[parse.heads[tokens.words.index("What")]] == "eat"

@@ -1,7 +1,7 @@
 """Metrics, request ids and the log. Every request passes through the one listener, so they cover all workers."""
 
+import random
 import re
-import secrets
 import sys
 import time
 from collections.abc import Callable
@@ -41,16 +41,20 @@ class Monitor:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         given = Headers(scope=scope).get("x-request-id", "")
-        request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
-        start = time.perf_counter()
+        request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
+        start, status = time.perf_counter(), HTTPStatus.INTERNAL_SERVER_ERROR.value
 
         async def watched(message: Message) -> None:
+            nonlocal status
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
-                self._record(request_id, scope.get(OPERATION, "other"), int(message["status"]), start)
+                status = int(message["status"])
             await send(message)
 
-        await self._app(scope, receive, watched)
+        try:
+            await self._app(scope, receive, watched)
+        finally:
+            self._record(request_id, scope.get(OPERATION, "other"), status, start)
 
     def _record(self, request_id: str, operation: str, status: int, start: float) -> None:
         seconds = time.perf_counter() - start

@@ -29,9 +29,11 @@ class Encoder:
         windows = np.zeros((len(words) + (len(sizes) + 1) * self._padding, 3, self.width), np.float32)
         _place(self._embedding.vectors, self._embedding.rows(words), places, windows)
         products = np.empty_like(windows)
-        for weights, bias, gain, shift in self._layers:
-            np.matmul(windows.reshape(len(windows), -1), weights, out=products.reshape(len(windows), -1))
-            _finish_layer(products, bias, gain, shift, windows)
+        for depth, (weights, bias, gain, shift) in enumerate(self._layers, 1):
+            # With each layer, one more row at each end is out of every word's reach.
+            inputs, outputs = windows[depth:-depth], products[depth:-depth]
+            np.matmul(inputs.reshape(len(inputs), -1), weights, out=outputs.reshape(len(inputs), -1))
+            _finish_layer(outputs, bias, gain, shift, inputs)
         vectors: Floats = windows[places, 1]
         return vectors
 

@@ -3,11 +3,12 @@
 spaCy's own loop takes and drops the GIL around every vector that it adds, which is most of its time.
 """
 
+from functools import cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, cast
 
 import numpy as np
-from spacy import attrs
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -15,6 +16,7 @@ from polyseme.arrays import Floats, Ints
 from polyseme.kernels import kernel
 
 _NEVER = -1e9
+_ARC = itemgetter("child", "head", "label")
 
 
 class Transitions:
@@ -28,48 +30,64 @@ class Transitions:
         # Piece by piece, so that the maximum runs over neighbouring numbers.
         weights = lower.get_param("W").transpose(3, 0, 2, 1)
         self._lower = np.ascontiguousarray(weights).reshape(len(weights), -1)
-        self._lower_bias = lower.get_param("b").T.ravel()
-        self._absent = lower.get_param("pad")[0].transpose(0, 2, 1).reshape(weights.shape[1], -1)
+        absent = lower.get_param("pad")[0].transpose(0, 2, 1).reshape(weights.shape[1], -1)
+        # What each slot adds when it has no token, and then the bias.
+        self._lower_rows = np.vstack([absent, lower.get_param("b").T.ravel()])
         self._upper, self._upper_bias = upper.get_param("W"), upper.get_param("b").copy()
         self._upper_bias[list(model.attrs["unseen_classes"])] = _NEVER
-        self._context_tokens = model.predict([Doc(nlp.vocab, words=["x"])]).get_token_ids
+        self._context_tokens = model.predict([self._doc(1)]).get_token_ids
+        self._blank = cache(self._doc)
 
     def __call__(self, vectors: Floats, bounds: list[int]) -> tuple[Ints, list[str]]:
         """The step from each token to its head, and its dependency label."""
-        # The transitions never read a sentence's words, so the vocabulary need not grow.
-        docs = [Doc(self._vocab, words=["x"] * (end - start)) for start, end in pairwise(bounds)]
         features = (vectors @ self._narrowing + self._narrowing_bias) @ self._lower
-        features = features.reshape(len(vectors), *self._absent.shape)
-        weights = (self._absent, self._lower_bias, self._upper, self._upper_bias)
-        states = self._parser.moves.init_batch(docs)
-        unfinished = [state for state in states if not state.is_final()]
-        while unfinished:
-            scores = _scores(self._context_tokens(unfinished), features, *weights)
-            unfinished = self._parser.transition_states(unfinished, scores)
-        self._parser.set_annotations(docs, states)
-        arcs = np.concatenate([doc.to_array([attrs.HEAD, attrs.DEP]) for doc in docs])
-        return arcs[:, 0].astype(np.int64), [self._labels[label] for label in arcs[:, 1].tolist()]
+        features = features.reshape(len(vectors), -1, self._lower_rows.shape[1])
+        states = unfinished = self._parser.moves.init_batch(
+            [self._blank(end - start) for start, end in pairwise(bounds)]
+        )
+        advance, weights = self._parser.transition_states, (self._lower_rows, self._upper, self._upper_bias)
+        while count := len(unfinished):
+            scores = np.empty((count, len(self._upper_bias)), np.float32)
+            view = scores.data
+            while len(unfinished) == count:
+                _score(self._context_tokens(unfinished), features, *weights, scores)
+                unfinished = advance(unfinished, view)
+        steps, labels = [0] * len(vectors), ["ROOT"] * len(vectors)
+        for state, (start, end) in zip(states, pairwise(bounds), strict=True):
+            for child, head, label in self._arcs(state, end - start):
+                steps[start + child], labels[start + child] = head - child, self._labels[label]
+        return np.array(steps), labels
+
+    def _arcs(self, state: Any, size: int) -> list[tuple[int, int, int]]:
+        arcs = list(map(_ARC, state.arcs))
+        if all(label in self._labels for _, _, label in arcs):
+            return arcs
+        # Any other label stands for an arc that crosses another, which spaCy must put in its place.
+        self._parser.set_annotations([doc := self._doc(size)], [state])
+        return [(token.i, token.head.i, token.dep) for token in doc]
+
+    def _doc(self, size: int) -> Doc:
+        # The transitions never read a sentence's words, so the vocabulary need not grow.
+        return Doc(self._vocab, words=["x"] * size)
 
 
 @kernel
-def _scores(tokens: Ints, features: Floats, absent: Floats, bias: Floats, upper: Floats, upper_bias: Floats) -> Floats:
+def _score(tokens: Ints, features: Floats, lower: Floats, upper: Floats, upper_bias: Floats, scores: Floats) -> None:
     """Score every move of each state: sum its tokens' features, take the maxout, apply the last layer."""
-    scores = np.empty((len(tokens), len(upper)), np.float32)
-    total, hidden = np.empty(len(bias), np.float32), np.empty(upper.shape[1], np.float32)
+    total = np.empty(lower.shape[1], np.float32)
+    hidden, second = total[: upper.shape[1]], total[upper.shape[1] :]
     for state in range(len(tokens)):
         for at in range(len(total)):
-            total[at] = bias[at]
+            total[at] = lower[-1, at]
         for slot in range(tokens.shape[1]):
             token = tokens[state, slot]
-            feature = absent[slot] if token < 0 else features[token, slot]
+            feature = lower[slot] if token < 0 else features[token, slot]
             for at in range(len(total)):
                 total[at] += feature[at]
-        first, second = total[: len(hidden)], total[len(hidden) :]
         for at in range(len(hidden)):
-            hidden[at] = max(first[at], second[at])
+            hidden[at] = max(hidden[at], second[at])
         for move in range(len(upper)):
             score, weights = upper_bias[move], upper[move]
             for at in range(len(hidden)):
                 score += weights[at] * hidden[at]
             scores[state, move] = score
-    return scores

@@ -49,6 +49,7 @@ def compose(contexts: Contexts, options: ClueOptions, composition: Composition =
     alone = np.bincount(clues.terms.target, minlength=len(contexts)) == 0
     vectors = _COMPOSE[composition](types, mean_clue)
     cancelled = np.asarray(~vectors.any(axis=1))
-    vectors[cancelled] = types[cancelled]
-    vectors[unknown] = types[unknown] = mean_clue[unknown]
+    if np.count_nonzero(cancelled | unknown):
+        vectors[cancelled] = types[cancelled]
+        vectors[unknown] = types[unknown] = mean_clue[unknown]
     return Composed(vectors, types, clues, unknown, alone, cancelled)

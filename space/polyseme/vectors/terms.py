@@ -27,7 +27,7 @@ class Terms(NamedTuple):
 
     def averaged(self) -> "Terms":
         """The same terms, with each target's weights summing to 1."""
-        return self.times(1 / np.bincount(self.target, self.weight)[self.target].astype(np.float32))
+        return Terms(self.target, self.token, _shares(self.target, self.weight))
 
 
 def plain_terms(target: Ints, token: Ints) -> Terms:
@@ -65,6 +65,12 @@ def removal(terms: Terms, rows: Ints | None, table: Table, units: Floats, length
 
 def _rows(terms: Terms, rows: Ints | None) -> Ints:
     return (terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False)
+
+
+@kernel
+def _shares(targets: Ints, weights: Floats) -> Floats:
+    shares: Floats = weights * (1 / np.bincount(targets, weights)[targets].astype(np.float32))
+    return shares.astype(np.float32)
 
 
 @kernel

@@ -1,0 +1,61 @@
+"""The operations over HTTP. Bodies pass through as bytes: workers decode, check and answer them."""
+
+import asyncio
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from starlette.datastructures import Headers, QueryParams
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from polyseme.errors import MalformedError, PolysemeError
+from polyseme_app import wire
+from polyseme_app.endpoints import ENDPOINTS
+from polyseme_app.service.guards import check_may_write, problem_response
+from polyseme_app.service.monitoring import OPERATION
+from polyseme_app.service.pool import Pool
+from polyseme_app.settings import Settings
+
+
+@dataclass(frozen=True)
+class Call:
+    """One operation, as an ASGI application."""
+
+    operation: str
+    settings: Settings
+    pool: Pool
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope[OPERATION] = self.operation
+        try:
+            if ENDPOINTS[self.operation].writes:
+                check_may_write(self.settings)
+            with self.pool.admission():
+                body = await self._body(scope, receive)
+                status, answer = await self.pool.run(self.operation, scope.get("path_params", {}).get("argument"), body)
+            response = Response(
+                answer, status, None, wire.JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
+            )
+        except PolysemeError as error:
+            response = problem_response(error)
+        await response(scope, receive, send)
+
+    async def _body(self, scope: Scope, receive: Receive) -> bytes:
+        if scope["method"] in ("GET", "HEAD"):
+            return wire.encode(dict(QueryParams(scope["query_string"])))
+        self.settings.check("max_body_bytes", int(Headers(scope=scope).get("content-length", 0)))
+        blocks, size, seconds = [], 0, self.settings.body_timeout
+        while True:
+            try:
+                # A caller that stalls would keep its place in the queue for ever.
+                async with asyncio.timeout(seconds):
+                    message = await receive()
+            except TimeoutError:
+                detail = f"No more of the body came for {seconds:g} s. Send it again, or raise POLYSEME_BODY_TIMEOUT."
+                raise MalformedError("incomplete_body", detail) from None
+            if message["type"] == "http.disconnect":
+                raise MalformedError("incomplete_body", "The connection closed before the body was whole.")
+            blocks.append(message["body"])
+            self.settings.check("max_body_bytes", size := size + len(blocks[-1]))
+            if not message["more_body"]:
+                return b"".join(blocks)
