@@ -91,3 +91,12 @@ def test_an_arc_that_crosses_another_is_spacys_own(parser, stock):
     parse = parser.parse(tokens)
     assert annotations(parse) == annotations(stock.parse(tokens))
     assert tokens.words[parse.heads[tokens.words.index("What")]] == "eat"
+
+
+def test_a_full_cache_keeps_the_words_that_came_first(monkeypatch):
+    monkeypatch.setattr(chunks, "_CAPACITY", 10)
+    parser = Parser(None, cache_folder())
+    for word in ["the", *(f"w{n}" for n in range(40))]:
+        parser.tokenize([word])
+    assert {"the", "w39"} <= parser.split_chunks._known.keys()
+    assert "w20" not in parser.split_chunks._known

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from http import HTTPStatus
 
 import orjson
@@ -24,10 +25,11 @@ _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)
 class Metrics:
     def __init__(self, workers: Callable[[], int], in_hand: Callable[[], int], renewed: Callable[[], int]) -> None:
         self.registry = registry = CollectorRegistry()
-        self.requests = Counter("polyseme_requests", "Requests answered", ["operation", "status"], registry=registry)
-        self.seconds = Histogram(
+        requests = Counter("polyseme_requests", "Requests answered", ["operation", "status"], registry=registry)
+        seconds = Histogram(
             "polyseme_request_seconds", "Time to answer", ["operation"], buckets=_SECONDS, registry=registry
         )
+        self.of = cache(lambda operation, status: (requests.labels(operation, status), seconds.labels(operation)))
         Gauge("polyseme_workers", "Workers that are ready", registry=registry).set_function(workers)
         Gauge("polyseme_requests_in_hand", "Requests waiting or running", registry=registry).set_function(in_hand)
         Gauge("polyseme_workers_renewed", "Workers replaced for their size", registry=registry).set_function(renewed)
@@ -58,8 +60,9 @@ class Monitor:
 
     def _record(self, request_id: str, operation: str, status: int, start: float) -> None:
         seconds = time.perf_counter() - start
-        self._metrics.requests.labels(operation, status).inc()
-        self._metrics.seconds.labels(operation).observe(seconds)
+        requests, times = self._metrics.of(operation, status)
+        requests.inc()
+        times.observe(seconds)
         # Shedding load must not flood the log as well.
         failed = status >= HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.SERVICE_UNAVAILABLE
         if self._log_all or failed:

@@ -14,7 +14,7 @@ from polyseme.errors import PolysemeError, UnavailableError
 from polyseme_app.endpoints import ITEMS_OF
 from polyseme_app.service.jobs import SHORT_BODY, Jobs
 from polyseme_app.service.monitoring import log
-from polyseme_app.service.worker import Worker, fail, running_worker
+from polyseme_app.service.worker import Worker, fail, running_worker, stopped
 from polyseme_app.settings import Settings
 from polyseme_app.workers.frames import Frame
 from polyseme_app.workers.processes import default_workers, worker_context
@@ -89,6 +89,8 @@ class Pool:
         for worker in workers:
             if waiting and worker and worker.is_free:
                 worker.take(self._jobs.take(waiting[0]))
+        if not waiting:
+            return
         if not (spare and spare.is_free and (short := next((job for job in waiting if not job.is_long), None))):
             return
         ahead = [waiting[0], *(worker.job for worker in workers if worker and worker.job)]
@@ -108,13 +110,14 @@ class Pool:
         """
         while True:
             try:
-                async with running_worker(self._context) as worker:
+                async with running_worker(self._context, self._settings.max_worker_megabytes, self._hand_out) as worker:
                     self._workers[place] = worker
                     if not started.done():
                         started.set_result(None)
-                    while not worker.has_outgrown(self._settings.max_worker_megabytes):
-                        self._hand_out()
-                        await worker.finish()
+                    self._hand_out()
+                    await worker.ended.wait()
+                if not worker.is_outgrown:
+                    raise stopped()
                 self.renewed += 1
             except PolysemeError as error:
                 if not started.done():

@@ -24,6 +24,7 @@ def serve(settings: Settings) -> None:
         lifespan="off",
         ws="none",
         proxy_headers=False,
+        server_header=False,
     )
 
     async def run(listener: socket.socket) -> None:

@@ -3,79 +3,88 @@
 import asyncio
 import socket
 import time
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import cast
 
 import orjson
 
 from polyseme.errors import Problem, UnavailableError, error_from
 from polyseme_app.service.jobs import Job
 from polyseme_app.workers.answering import work
-from polyseme_app.workers.frames import Frame, frame, receive_frame
+from polyseme_app.workers.frames import Frame, frame, take_frame
 from polyseme_app.workers.processes import private_megabytes
 
-_BUFFER = 1 << 22
 _WORK_BETWEEN_WEIGHINGS = 2.0
 
 
-class Worker:
-    def __init__(self, process: SpawnProcess, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._process, self._reader, self._writer = process, reader, writer
-        self.job: Job | None = None
+class Worker(asyncio.Protocol):
+    """`on_free` is called after each job, unless the worker has grown past `megabytes`, which ends it."""
+
+    def __init__(self, process: SpawnProcess, megabytes: int, on_free: Callable[[], None]) -> None:
+        self._process, self._megabytes, self._on_free = process, megabytes, on_free
+        self._unread = bytearray()
         self._began = self._worked = 0.0
+        self.job: Job | None = None
+        self.greeting: asyncio.Future[Frame | None] = asyncio.get_running_loop().create_future()
+        self.ended = asyncio.Event()
+        self.is_outgrown = False
 
     @property
     def is_free(self) -> bool:
-        return not self.job and not self._writer.is_closing()
-
-    def has_outgrown(self, megabytes: int) -> bool:
-        """Weighing takes a while, so it is done only after some seconds of work."""
-        if self._worked < _WORK_BETWEEN_WEIGHINGS:
-            return False
-        self._worked = 0
-        return private_megabytes(self._process.pid) > megabytes
+        return not self.job and not self._transport.is_closing()
 
     def take(self, job: Job) -> None:
         self.job, self._began = job, time.monotonic()
         header = (job.operation, job.name, job.share and tuple(job.share), list(map(len, job.bodies)))
-        self._writer.writelines(frame(header, b"".join(job.bodies)))
+        self._transport.writelines(frame(header, b"".join(job.bodies)))
 
-    async def finish(self) -> None:
-        """Pass on the answers of the next job. This also notices a death while there is none."""
-        while True:
-            given = await self.receive()
-            assert self.job
-            if not (answer := self.job.answers.pop(0)).done():
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        self._unread += data
+        while given := take_frame(self._unread):
+            if not (answer := self.job.answers.pop(0) if self.job else self.greeting).done():
                 answer.set_result(given)
-            if not self.job.answers:
-                self.job, self._worked = None, self._worked + time.monotonic() - self._began
-                return
+            if self.job and not self.job.answers:
+                self._finish()
 
-    async def receive(self) -> Frame:
-        try:
-            return await receive_frame(self._reader)
-        except (EOFError, OSError):
-            raise _stopped() from None
+    def connection_lost(self, exc: Exception | None) -> None:
+        if not self.greeting.done():
+            self.greeting.set_result(None)
+        self.ended.set()
+
+    def _finish(self) -> None:
+        self.job, self._worked = None, self._worked + time.monotonic() - self._began
+        # Weighing takes a while, so it is done only after some seconds of work.
+        if self._worked > _WORK_BETWEEN_WEIGHINGS:
+            self._worked, self.is_outgrown = 0, private_megabytes(self._process.pid) > self._megabytes
+        if self.is_outgrown:
+            self._transport.close()
+        else:
+            self._on_free()
 
 
 @asynccontextmanager
-async def running_worker(context: SpawnContext) -> AsyncIterator[Worker]:
+async def running_worker(context: SpawnContext, megabytes: int, on_free: Callable[[], None]) -> AsyncIterator[Worker]:
     """Entered once it is ready. On leaving, it is killed, and any job that it has fails."""
     ours, theirs = socket.socketpair()
     process = context.Process(target=work, args=[theirs])
-    reader, writer = await asyncio.open_connection(sock=ours, limit=_BUFFER)
-    worker = Worker(process, reader, writer)
+    worker = Worker(process, megabytes, on_free)
+    transport, _ = await asyncio.get_running_loop().create_connection(lambda: worker, sock=ours)
     try:
         with theirs:
             await _start(process)
-        status, body = await worker.receive()
-        if status != HTTPStatus.OK:
-            raise error_from(Problem(**orjson.loads(body)))
+        if not (greeting := await worker.greeting):
+            raise stopped()
+        if greeting[0] != HTTPStatus.OK:
+            raise error_from(Problem(**orjson.loads(greeting[1])))
         yield worker
     finally:
-        writer.close()
+        transport.close()
         if process.is_alive():
             process.kill()
         fail([worker.job] if worker.job else [])
@@ -83,7 +92,7 @@ async def running_worker(context: SpawnContext) -> AsyncIterator[Worker]:
 
 def fail(jobs: Iterable[Job]) -> None:
     for answer in (answer for job in jobs for answer in job.answers if not answer.done()):
-        answer.set_exception(_stopped())
+        answer.set_exception(stopped())
 
 
 async def _start(process: SpawnProcess) -> None:
@@ -95,5 +104,5 @@ async def _start(process: SpawnProcess) -> None:
         raise UnavailableError("worker_stopped", detail) from None
 
 
-def _stopped() -> UnavailableError:
+def stopped() -> UnavailableError:
     return UnavailableError("worker_stopped", "A worker stopped, perhaps for lack of memory. Try again, or send less.")

@@ -1,7 +1,6 @@
 """Messages between the listening process and a worker: two lengths, a JSON header, and a body."""
 
 import struct
-from asyncio import StreamReader
 from typing import Any, BinaryIO
 
 import orjson
@@ -24,6 +23,13 @@ def read_frame(stream: BinaryIO) -> Frame | None:
     return orjson.loads(stream.read(header)), stream.read(body)
 
 
-async def receive_frame(stream: StreamReader) -> Frame:
-    header, body = _LENGTHS.unpack(await stream.readexactly(_LENGTHS.size))
-    return orjson.loads(await stream.readexactly(header)), await stream.readexactly(body)
+def take_frame(unread: bytearray) -> Frame | None:
+    """Remove the first frame, if all of it is there."""
+    if len(unread) < _LENGTHS.size:
+        return None
+    header, body = _LENGTHS.unpack_from(unread)
+    if len(unread) < (end := _LENGTHS.size + header + body):
+        return None
+    taken = orjson.loads(unread[_LENGTHS.size : end - body]), bytes(memoryview(unread)[end - body : end])
+    del unread[:end]
+    return taken

@@ -14,6 +14,7 @@ from spacy.tokenizer import Tokenizer
 
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean, is_clean
+from polyseme.text.memory import keep_earliest
 
 _CAPACITY = 100_000
 # spaCy's affix search is quadratic in a chunk's length, so longer ones are first cut at punctuation.
@@ -58,7 +59,7 @@ class ChunkTokenizer:
 
     def __call__(self, chunks: list[str]) -> list[Chunk]:
         if len(self._known) > _CAPACITY:
-            self._known.clear()
+            keep_earliest(self._known, _CAPACITY // 2)
         known = self._known
         new = {chunk for chunk in chunks if chunk not in known}
         if not new:

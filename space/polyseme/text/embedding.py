@@ -10,6 +10,7 @@ from spacy.strings import get_string_id
 from polyseme.arrays import Floats, Ints
 from polyseme.kernels import kernel
 from polyseme.text.maxout import add_maxout, maxout_of
+from polyseme.text.memory import keep_earliest
 
 _CAPACITY = 60_000
 
@@ -35,7 +36,7 @@ class Embedding:
         """Each word's row of `vectors`, good until the next call."""
         row_of = self._row_of
         if len(row_of) + len(words) > _CAPACITY:
-            row_of.clear()
+            keep_earliest(row_of, min(_CAPACITY // 2, _CAPACITY - len(words)))
         if new := list(dict.fromkeys([word for word in words if word not in row_of])):
             rows = range(len(row_of), len(row_of) + len(new))
             features = np.array(list(map(_features, new)), np.uint64).T.copy()

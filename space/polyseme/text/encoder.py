@@ -12,6 +12,7 @@ from polyseme.arrays import Floats, Ints
 from polyseme.kernels import kernel
 from polyseme.text.embedding import Embedding, Word
 from polyseme.text.maxout import add_maxout, maxout_of
+from polyseme.text.products import Product
 
 
 class Encoder:
@@ -20,7 +21,8 @@ class Encoder:
         windows = network.get_ref("encode")
         self._padding: int = windows.attrs["pad"]
         self.width: int = network.get_dim("nO")
-        self._layers = [maxout_of(block) for block in windows.layers[0].layers]
+        layers = map(maxout_of, windows.layers[0].layers)
+        self._layers = [(Product(layer.weights), *layer[1:]) for layer in layers]
 
     def __call__(self, words: Sequence[Word], sizes: Ints) -> Floats:
         """A vector for each word of some sentences, whose lengths are `sizes`."""
@@ -29,10 +31,10 @@ class Encoder:
         windows = np.zeros((len(words) + (len(sizes) + 1) * self._padding, 3, self.width), np.float32)
         _place(self._embedding.vectors, self._embedding.rows(words), places, windows)
         products = np.empty_like(windows)
-        for depth, (weights, bias, gain, shift) in enumerate(self._layers, 1):
+        for depth, (multiply, bias, gain, shift) in enumerate(self._layers, 1):
             # With each layer, one more row at each end is out of every word's reach.
             inputs, outputs = windows[depth:-depth], products[depth:-depth]
-            np.matmul(inputs.reshape(len(inputs), -1), weights, out=outputs.reshape(len(inputs), -1))
+            multiply(inputs, outputs)
             _finish_layer(outputs, bias, gain, shift, inputs)
         vectors: Floats = windows[places, 1]
         return vectors

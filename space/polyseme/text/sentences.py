@@ -64,6 +64,15 @@ def sentence_bounds(traits: Ints, spaced: Mask, opens_paragraph: Mask) -> Ints:
 
 
 @kernel
+def respace(spaced: Mask, traits: Ints, bounds: Ints) -> None:
+    """Give text that was tokenised before, "like this , is n't it ?", the spacing that the parser expects."""
+    for at in range(len(traits) - 1):
+        spaced[at] &= not (traits[at + 1] & HUGS_LEFT or traits[at] & HUGS_RIGHT)
+    for end in bounds[1:]:
+        spaced[end - 1] = False
+
+
+@kernel
 def shouted(traits: Ints, bounds: Ints) -> Mask:
     """Whether each sentence has several words in capitals, and no small letter."""
     found = np.zeros(len(bounds) - 1, np.bool_)

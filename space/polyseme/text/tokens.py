@@ -7,7 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask, bounds_of, owners
+from polyseme.arrays import Ints, Mask, owners
+from polyseme.kernels import kernel
 from polyseme.text import sentences
 from polyseme.text.chunks import FIELDS, ChunkTokenizer
 
@@ -47,40 +48,50 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
     split = [[*_GAP.split(text), "\n\n"] for text in texts]
     parts = list(chain.from_iterable(split))
     by_chunk = tokenizer(parts[::2])
-    sizes = np.fromiter(map(len, by_chunk), np.int64, len(by_chunk)) // FIELDS
-    first_token = bounds_of(sizes)
-    chunk_counts = [len(text) // 2 for text in split]
-    first_chunk = bounds_of(chunk_counts)
-    offsets = bounds_of(np.fromiter(map(len, parts), np.int64, len(parts)))[::2]
-    offsets = (offsets[:-1] - offsets[first_chunk[:-1]].repeat(chunk_counts)).repeat(sizes)
-
-    count = len(offsets)
     fields = list(chain.from_iterable(by_chunk))
     starts, ends, words, forms, norms, trait_bits = (fields[field::FIELDS] for field in range(FIELDS))
-    traits = np.array(trait_bits, np.int64)
-    spaced = np.zeros(count, np.bool_)
-    spaced[first_token[1:][sizes > 0] - 1] = True
-    opens_paragraph = np.zeros(count + 1, np.bool_)
-    blank_lines = [at + 1 for at, gap in enumerate(parts[1::2]) if gap != " " and gap.count("\n") > 1]
-    opens_paragraph[first_token[blank_lines]] = True
+    places, traits = np.array([starts, ends], np.int64), np.array(trait_bits, np.int64)
+    newlines = [gap != " " and gap.count("\n") for gap in parts[1::2]]
+    lengths = list(map(len, parts))
+    chunks = np.array([list(map(len, by_chunk)), lengths[::2], lengths[1::2], newlines], np.int64)
+    spaced, opens_paragraph = np.zeros((2, len(words) + 1), np.bool_)
+    text_bounds = _lay_out(np.array(list(map(len, split)), np.int64) // 2, chunks, places, spaced, opens_paragraph)
     bounds = sentences.sentence_bounds(traits, spaced, opens_paragraph)
-
-    # Text that was tokenised before, "like this , is n't it ?", gets the spacing that the parser expects.
-    spaced[:-1] &= (traits[1:] & sentences.HUGS_LEFT == 0) & (traits[:-1] & sentences.HUGS_RIGHT == 0)
-    spaced[bounds[1:] - 1] = False
+    sentences.respace(spaced, traits, bounds)
     return Tokens(
         texts=texts,
-        text_bounds=first_token[first_chunk],
+        text_bounds=text_bounds,
         sentence_bounds=bounds,
         sentence_of=owners(bounds),
-        starts=offsets + np.array(starts, np.int64),
-        ends=offsets + np.array(ends, np.int64),
+        starts=places[0],
+        ends=places[1],
         words=_unshouted(words, traits, bounds),
         forms=forms,
         norms=norms,
-        spaced=spaced,
+        spaced=spaced[:-1],
         is_word=traits & sentences.WORD != 0,
     )
+
+
+@kernel
+def _lay_out(chunk_counts: Ints, chunks: Ints, places: Ints, spaced: Mask, opens_paragraph: Mask) -> Ints:
+    """Move `places` from their chunks into their texts, and mark the gaps. Gives each text's first token."""
+    fields, lengths, gaps, newlines = chunks[0], chunks[1], chunks[2], chunks[3]
+    text_bounds, token, chunk = np.zeros(len(chunk_counts) + 1, np.int64), 0, 0
+    for text in range(len(chunk_counts)):
+        offset = 0
+        for _ in range(chunk_counts[text]):
+            for _ in range(fields[chunk] // FIELDS):
+                places[0, token] += offset
+                places[1, token] += offset
+                token += 1
+            if fields[chunk]:
+                spaced[token - 1] = True
+            opens_paragraph[token] |= newlines[chunk] > 1
+            offset += lengths[chunk] + gaps[chunk]
+            chunk += 1
+        text_bounds[text + 1] = token
+    return text_bounds
 
 
 def _unshouted(words: list[str], traits: Ints, bounds: Ints) -> list[str]:

@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 
 from polyseme.arrays import Floats, Ints
 from polyseme.kernels import kernel
+from polyseme.text.products import Product
 
 _NEVER = -1e9
 _ARC = itemgetter("child", "head", "label")
@@ -29,7 +30,7 @@ class Transitions:
         self._narrowing, self._narrowing_bias = narrowing.get_param("W").T.copy(), narrowing.get_param("b")
         # Piece by piece, so that the maximum runs over neighbouring numbers.
         weights = lower.get_param("W").transpose(3, 0, 2, 1)
-        self._lower = np.ascontiguousarray(weights).reshape(len(weights), -1)
+        self._lower = Product(np.ascontiguousarray(weights).reshape(len(weights), -1))
         absent = lower.get_param("pad")[0].transpose(0, 2, 1).reshape(weights.shape[1], -1)
         # What each slot adds when it has no token, and then the bias.
         self._lower_rows = np.vstack([absent, lower.get_param("b").T.ravel()])
@@ -40,8 +41,8 @@ class Transitions:
 
     def __call__(self, vectors: Floats, bounds: list[int]) -> tuple[Ints, list[str]]:
         """The step from each token to its head, and its dependency label."""
-        features = (vectors @ self._narrowing + self._narrowing_bias) @ self._lower
-        features = features.reshape(len(vectors), -1, self._lower_rows.shape[1])
+        features = np.empty((len(vectors), *self._lower_rows[:-1].shape), np.float32)
+        self._lower(vectors @ self._narrowing + self._narrowing_bias, features)
         states = unfinished = self._parser.moves.init_batch(
             [self._blank(end - start) for start, end in pairwise(bounds)]
         )
