@@ -107,3 +107,8 @@ PIECES = [
 def test_any_bytes_give_instances_or_a_named_error(contents, name):
     with suppress(PolysemeError):
         assert all(isinstance(instance, dict) for instance in read(contents, name))
+
+
+def test_cells_past_the_last_heading_are_kept_and_bare_separators_are_not():
+    records = read_records(io.BytesIO(b"text,,\nA bank.,,\nA shore.,,noted\n"), "x.csv")
+    assert [record.cells for record in records] == [{"text": "A bank."}, {"text": "A shore.", "column 3": "noted"}]

@@ -40,11 +40,11 @@ def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str]) -> I
         )
         line = skipped + 1
         header = [heading.strip() for heading in next(rows)]
-        width = len(header)
+        width, headings = len(header), _distinct(header)
         while header and not header[-1]:
             header.pop()
         places = _places(header, wanted, columns, name)
-        headings, plain_header = _distinct(header), list(map(_plain, header))
+        plain_header = list(map(_plain, header))
         line = skipped + rows.line_num + 1
         for row in rows:
             if any(cell.strip() for cell in row[width:]):
@@ -52,7 +52,9 @@ def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str]) -> I
                 raise bad_file(name, f"there are {len(row)} cells under {width} headings. {remedy}", line)
             if any(cell.strip() for cell in row) and list(map(_plain, row[: len(header)])) != plain_header:
                 row += [""] * (len(header) - len(row))
-                yield Record(_instance(row, places, name, line), line, dict(zip(headings, row, strict=False)))
+                # Past the last heading, separators alone make no column.
+                cells = {headings[at]: cell for at, cell in enumerate(row[:width]) if at < len(header) or cell.strip()}
+                yield Record(_instance(row, places, name, line), line, cells)
             line = skipped + rows.line_num + 1
     except csv.Error as error:
         raise bad_file(
