@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import re
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -33,14 +35,14 @@ class Service(NamedTuple):
     def workers(self) -> list[psutil.Process]:
         return [worker for child in self.process.children() for worker in child.children()]
 
-    def megabytes(self) -> float:
-        """Of all its processes, with what they share counted once."""
+    def megabytes(self, kind: str = "Pss") -> float:
+        """Of all its processes, with what they share counted once. `Pss_Anon` leaves out the mapped files."""
         total = 0
         for process in self.processes():
             # A worker may be renewed at any moment.
-            with suppress(psutil.NoSuchProcess):
-                total += process.memory_full_info().pss
-        return total / 1e6
+            with suppress(OSError, IndexError):
+                total += int(re.findall(rf"\b{kind}: *(\d+)", Path(f"/proc/{process.pid}/smaps_rollup").read_text())[0])
+        return total * 1024 / 1e6
 
 
 class Reply(NamedTuple):

@@ -15,6 +15,7 @@ import orjson
 from pydantic import TypeAdapter
 
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem, error_from
+from polyseme.garbage import collecting_seldom
 from polyseme.limits import Limits
 from polyseme.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS, ITEMS_OF
@@ -75,7 +76,8 @@ class Conversation:
             assert response
             if response.is_success:
                 result = OPERATIONS[operation].result
-                return _adapter(result).validate_json(response.content) if result else None
+                with collecting_seldom():
+                    return _adapter(result).validate_json(response.content) if result else None
             error = _error(response)
             # A worker that died may have made the change already, and adding twice is not adding once.
             may_repeat = operation != "add_instances" or error.code != "worker_stopped"

@@ -52,7 +52,7 @@ def _weighing(service: Service) -> Iterator[list[float]]:
 
     def weigh() -> None:
         while not done.is_set():
-            weights.append(service.megabytes())
+            weights.append(service.megabytes("Pss_Anon"))
             done.wait(0.25)
 
     (watcher := Thread(target=weigh)).start()

@@ -22,7 +22,7 @@ def run(texts: Texts) -> None:
         for _ in range(_STRETCHES):
             got = asyncio.run(replies(service, islice(requests, _REQUESTS_EACH), clients=32))
             statuses.update(reply.status for reply in got)
-            megabytes.append(service.megabytes())
+            megabytes.append(service.megabytes("Pss_Anon"))
             print(f"  {statuses.total():,} requests: {megabytes[-1]:,.0f} MB", flush=True)
         report.figure("workers renewed", len(set(workers) - set(service.workers())))
     report.figure(

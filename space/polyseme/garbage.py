@@ -20,4 +20,6 @@ def collecting_seldom() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        # Otherwise a thread that came in while another was inside would put back the wrong value.
+        if usual[0] != _OBJECTS_BETWEEN_COLLECTIONS:
+            gc.set_threshold(*usual)

@@ -20,6 +20,7 @@ _TOLERANCE = 2e-5
 # Most of the synsets that are reached give less, and remembering them all would take hundreds of megabytes.
 _NEGLIGIBLE = 1e-5
 _CACHED = 10_000
+_RANK, _WAITING, _DEGREE = range(3)
 
 
 def wordnet_pagerank(wordnet: WordNet, relatedness: WordNetRelatedness, cache: Path) -> "PageRank":
@@ -49,40 +50,42 @@ def _graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_arra
 class PageRank:
     def __init__(self, bounds: Ints, targets: Ints) -> None:
         self._bounds, self._targets = bounds, targets
-        self._scratch = np.zeros((2, len(bounds) - 1))
+        # Side by side, so that a visit to a synset reads memory once.
+        self._nodes = np.zeros((len(bounds) - 1, 3))
+        self._nodes[:, _DEGREE] = np.diff(bounds)
         self.reaching = lru_cache(_CACHED)(self._reaching)
 
     def _reaching(self, synset: int) -> tuple[Ints, Floats]:
-        """The rank that `synset` gets from a seed at each synset near it, in rising order of those.
-
-        On a graph without direction that is the rank they get from it, times the ratio of the degrees.
-        """
-        nodes, ranks = _push(synset, self._bounds, self._targets, *self._scratch)
-        degrees = np.maximum(self._bounds[nodes + 1] - self._bounds[nodes], 1)
-        own = max(self._bounds[synset + 1] - self._bounds[synset], 1)
-        kept = (given := ranks * own / degrees) > _NEGLIGIBLE
-        return nodes[kept].astype(np.int32), given[kept].astype(np.float32)
+        """The rank that `synset` gets from a seed at each synset near it, in rising order of those."""
+        return _push(synset, self._bounds, self._targets, self._nodes)
 
 
 @kernel
-def _push(seed: int, bounds: Ints, targets: Ints, ranks: Floats, waiting: Floats) -> tuple[Ints, Floats]:
-    """Andersen, Chung and Lang (2006). `ranks` and `waiting` are zero before and after."""
+def _push(seed: int, bounds: Ints, targets: Ints, nodes: Floats) -> tuple[Ints, Floats]:
+    """Andersen, Chung and Lang (2006). No node has rank, or mass waiting, before or after."""
     queue, touched = [seed], [seed]
-    waiting[seed], done = 1.0, 0
+    nodes[seed, _WAITING], done = 1.0, 0
     while done < len(queue):
         node = queue[done]
         done += 1
-        mass, waiting[node] = waiting[node], 0.0
-        ranks[node] += (1 - DAMPING) * mass
-        for other in targets[bounds[node] : bounds[node + 1]]:
-            if waiting[other] == 0 and ranks[other] == 0:
+        mass, nodes[node, _WAITING] = nodes[node, _WAITING], 0.0
+        nodes[node, _RANK] += (1 - DAMPING) * mass
+        share = DAMPING * mass / nodes[node, _DEGREE]
+        for at in range(bounds[node], bounds[node + 1]):
+            other = targets[at]
+            waiting = nodes[other, _WAITING]
+            if waiting == 0 and nodes[other, _RANK] == 0:
                 touched.append(other)
-            enough = _TOLERANCE * (bounds[other + 1] - bounds[other])
-            was_short = waiting[other] < enough
-            waiting[other] += DAMPING * mass / (bounds[node + 1] - bounds[node])
-            if was_short and waiting[other] >= enough:
+            nodes[other, _WAITING] = waiting + share
+            if waiting < _TOLERANCE * nodes[other, _DEGREE] <= waiting + share:
                 queue.append(other)
-    nodes = np.sort(np.array(touched))
-    found = ranks[nodes] + (1 - DAMPING) * waiting[nodes]
-    ranks[nodes], waiting[nodes] = 0.0, 0.0
-    return nodes, found
+    kept, given, size = np.empty(len(touched), np.int32), np.empty(len(touched), np.float32), 0
+    for node in touched:
+        # On a graph without direction, the rank that a node gives is the rank it gets, times the ratio of the degrees.
+        rank = nodes[node, _RANK] + (1 - DAMPING) * nodes[node, _WAITING]
+        rank *= max(nodes[seed, _DEGREE], 1) / max(nodes[node, _DEGREE], 1)
+        kept[size], given[size] = node, rank
+        size += rank > _NEGLIGIBLE
+        nodes[node, _RANK] = nodes[node, _WAITING] = 0.0
+    order = np.argsort(kept[:size])
+    return kept[order], given[order]

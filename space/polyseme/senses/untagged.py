@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyseme.arrays import Floats, Ints, find_keys, softmax_within
+from polyseme.kernels import kernel
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.statistics import relations_at
@@ -17,7 +18,6 @@ from polyseme.lexicon.wordnet import LETTER_OF_TAG
 from polyseme.senses.allwords.entries import Choice
 from polyseme.senses.pagerank import PageRank
 from polyseme.senses.rankings import Rankings
-from polyseme.vectors.blocks import NO_TERMS
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.neighbourhoods import by_rarity, window
 from polyseme.vectors.terms import Terms
@@ -42,6 +42,7 @@ class RankingVerdict:
         seeds = seeds.where(contexts.scene.is_content[seeds.token])
         bounds = seeds.target.searchsorted(np.arange(len(choices) + 1))
         scores: list[Floats] = []
+        self._seeded: dict[int, tuple[Ints, Floats]] = {}
         # For each target: the tokens that spoke, and what each added to each sense's score.
         self._effects: list[tuple[Ints, Floats]] = []
         for at, (choice, corpora) in enumerate(zip(choices, rankings.corpora_of(contexts, domain), strict=True)):
@@ -90,11 +91,13 @@ class RankingVerdict:
         if not corpora.general.relations.is_parsed:
             return {}
         relations = corpora.general.relations
+        if not (related := list(relations_at(self._contexts, target, relations))):
+            return {}
         neighbours = np.array(
             [relations.number_of.get(f"{letter} {word}", -1) for word in ranking.neighbours], np.int64
         )
         bonuses = {}
-        for token, word, side in relations_at(self._contexts, target, relations):
+        for token, word, side in related:
             fillers = corpora.general.thesaurus.features(word, side)
             places, found = find_keys(fillers.others, neighbours)
             bonuses[token] = _FILLER_BONUS * np.append(fillers.weights, 0)[np.where(found, places, -1)]
@@ -102,20 +105,32 @@ class RankingVerdict:
 
     def _ranks(self, senses: Ints, seeds: Terms, corpora: Corpora, head: int) -> Floats:
         """The rank that each word around gives to each sense."""
+        lemmas, tokens = self._contexts.scene.parse.lemmas, seeds.token.tolist()
+        for token in tokens:
+            if token not in self._seeded:
+                self._seeded[token] = self._shared_out(token, corpora)
+        ranks = np.zeros((len(senses), len(tokens)))
+        if tokens:
+            synsets, shares = zip(*map(self._seeded.__getitem__, tokens), strict=True)
+            owner = np.arange(len(tokens)).repeat(list(map(len, synsets)))
+            weights = seeds.weight * [lemmas[token] != lemmas[head] for token in tokens]
+            seeded, mass = np.concatenate(synsets), np.concatenate(shares) * weights[owner]
+            for row, synset in zip(ranks, self._wordnet.synsets[senses].tolist(), strict=True):
+                _add_ranks(*self._pagerank.reaching(synset), seeded, mass, owner, row)
+        return ranks.T
+
+    def _shared_out(self, token: int, corpora: Corpora) -> tuple[Ints, Floats]:
+        """A word's synsets, and each one's share of its seed."""
         parse, wordnet = self._contexts.scene.parse, self._wordnet
-        owners, synsets, masses = [NO_TERMS.target], [NO_TERMS.token], [NO_TERMS.weight]
-        for at, (token, weight) in enumerate(zip(seeds.token.tolist(), seeds.weight.tolist(), strict=True)):
-            entry = wordnet.entry(parse.lemmas[token], LETTER_OF_TAG[parse.pos[token]])
-            if entry is not None and parse.lemmas[token] != parse.lemmas[head]:
-                own = wordnet.senses(entry)
-                shares = self._rankings.of_entry(corpora, entry).shares() if len(own) > 1 else np.ones(1)
-                owners.append(np.full(len(own), at))
-                synsets.append(wordnet.synsets[own.start : own.stop])
-                masses.append(weight * shares)
-        owner, seeded, mass = np.concatenate(owners), np.concatenate(synsets, dtype=np.int32), np.concatenate(masses)
-        ranks = np.zeros((len(seeds.token), len(senses)))
-        for column, synset in enumerate(wordnet.synsets[senses].tolist()):
-            nodes, values = self._pagerank.reaching(synset)
-            places, found = find_keys(nodes, seeded)
-            ranks[:, column] = np.bincount(owner, mass * values[places] * found, len(ranks))
-        return ranks
+        entry = wordnet.entry(parse.lemmas[token], LETTER_OF_TAG[parse.pos[token]])
+        own = range(0) if entry is None else wordnet.senses(entry)
+        shares = self._rankings.of_entry(corpora, entry).shares() if len(own) > 1 else np.ones(len(own))
+        return wordnet.synsets[own.start : own.stop], shares
+
+
+@kernel
+def _add_ranks(nodes: Ints, values: Floats, seeded: Ints, mass: Floats, owner: Ints, ranks: Floats) -> None:
+    for at in range(len(seeded)):
+        place = np.searchsorted(nodes, seeded[at])
+        if place < len(nodes) and nodes[place] == seeded[at]:
+            ranks[owner[at]] += mass[at] * values[place]

@@ -61,12 +61,13 @@ class ChunkTokenizer:
         if len(self._known) > _CAPACITY:
             keep_earliest(self._known, _CAPACITY // 2)
         known = self._known
-        new = {chunk for chunk in chunks if chunk not in known}
-        if not new:
-            return [known[chunk] for chunk in chunks]
-        long = {chunk: _PIECE.findall(chunk) for chunk in new if len(chunk) > _LONGEST}
-        self._learn(new.difference(long).union(*long.values()))
-        return [self._joined(long[chunk]) if chunk in long else known[chunk] for chunk in chunks]
+        found: list[Any] = list(map(known.get, chunks))
+        if new := {at: chunks[at] for at, chunk in enumerate(found) if chunk is None}:
+            long = {chunk: _PIECE.findall(chunk) for chunk in new.values() if len(chunk) > _LONGEST}
+            self._learn(set(new.values()).difference(long).union(*long.values()))
+            for at, chunk in new.items():
+                found[at] = self._joined(long[chunk]) if chunk in long else known[chunk]
+        return found
 
     def _joined(self, pieces: list[str]) -> Chunk:
         fields: list[Any] = []

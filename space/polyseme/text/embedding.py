@@ -37,13 +37,17 @@ class Embedding:
         row_of = self._row_of
         if len(row_of) + len(words) > _CAPACITY:
             keep_earliest(row_of, min(_CAPACITY // 2, _CAPACITY - len(words)))
-        if new := list(dict.fromkeys([word for word in words if word not in row_of])):
+        found = list(map(row_of.get, words))
+        if missing := [at for at, row in enumerate(found) if row is None]:
+            new = dict.fromkeys([words[at] for at in missing])
             rows = range(len(row_of), len(row_of) + len(new))
             features = np.array(list(map(_features, new)), np.uint64).T.copy()
             hashes = np.array(list(map(self._hash, features, self._seeds)))
             _embed(hashes, self._sizes, self._products, *self._layer[1:], self.vectors[rows.start : rows.stop])
             row_of.update(zip(new, rows, strict=True))
-        return np.fromiter(map(row_of.__getitem__, words), np.int64, len(words))
+            for at in missing:
+                found[at] = row_of[words[at]]
+        return np.array(found, np.int64)
 
 
 def _features(word: Word) -> tuple[int, ...]:

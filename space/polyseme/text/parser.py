@@ -102,10 +102,10 @@ class Parser:
         parsed = ranges(starts, ends)[1]
         spaced = tokens.spaced.tolist()
         words = [(tokens.words[at], tokens.norms[at], spaced[at]) for at in parsed.tolist()]
-        batches, done = [], 0
+        batches, done, sizes = [], 0, ends - starts
         for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
-            sizes = (ends - starts)[first : first + _SENTENCES_AT_ONCE]
-            batches.append(self._pipeline(words[done : (done := done + sizes.sum())], sizes))
+            some = sizes[first : first + _SENTENCES_AT_ONCE]
+            batches.append(self._pipeline(words[done : (done := done + sum(some.tolist()))], some))
 
         def spread(field: str) -> list[str]:
             values = list(chain.from_iterable(getattr(batch, field) for batch in batches))

@@ -38,7 +38,9 @@ class Composed:
 def type_vectors(contexts: Contexts) -> Floats:
     """The mean of the rows of each target's known tokens."""
     rows, own = contexts.scene.rows, own_tokens(contexts)
-    return pool(own.where(rows[own.token] >= 0).averaged(), rows, contexts.scene.space.ppmi, len(contexts))
+    if len(own.token) > len(contexts):
+        own = own.where(rows[own.token] >= 0).averaged()
+    return pool(own, rows, contexts.scene.space.ppmi, len(contexts))
 
 
 def compose(contexts: Contexts, options: ClueOptions, composition: Composition = "multiply") -> Composed:

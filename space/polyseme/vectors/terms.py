@@ -44,7 +44,7 @@ def pool(terms: Terms, rows: Ints | None, table: Table, targets: int) -> Floats:
     Without `rows`, tokens are themselves rows of the table.
     """
     sums = np.zeros((targets, table.width), np.float32)
-    _pool(terms.target, _rows(terms, rows), terms.weight * np.float32(table.step), table.codes, sums)
+    _pool(terms.target, _rows(terms, rows), terms.weight, float(table.step), table.codes, sums)
     return sums
 
 
@@ -74,10 +74,10 @@ def _shares(targets: Ints, weights: Floats) -> Floats:
 
 
 @kernel
-def _pool(targets: Ints, rows: Ints, weights: Floats, codes: Array, sums: Floats) -> None:
+def _pool(targets: Ints, rows: Ints, weights: Floats, step: float, codes: Array, sums: Floats) -> None:
     for term in range(len(rows)):
         if rows[term] >= 0:
-            total, vector, weight = sums[targets[term]], codes[rows[term]], weights[term]
+            total, vector, weight = sums[targets[term]], codes[rows[term]], weights[term] * np.float32(step)
             for at in range(len(total)):
                 total[at] += weight * np.float32(vector[at])
 
