@@ -16,7 +16,7 @@ from samples import MONEY, SHORE
 from servers import environment
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These install things, never return, or need data that the project does not hold.
 NOT_RUN = re.compile(r"^(make|pip|docker|dask|source) |polyseme serve|--scheduler|\$(CORPUS|EVAL)\b")
 

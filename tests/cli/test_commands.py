@@ -185,3 +185,19 @@ def test_pytorch_is_imported_only_for_a_parser_that_might_need_it(flags, is_impo
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert run("vector", *flags, input="The bank shut.", home=tmp_path).returncode == 0
     assert (tmp_path / "imported").exists() == is_imported
+
+
+@pytest.mark.parametrize(
+    ("name", "contents"),
+    [
+        ("in.csv", "id,text,\n1,A bank.,\n2,Well, a bank.,\n3,A bank.,\n"),
+        ("in.jsonl", '\n{"id": "1", "text": "A bank."}\n{"id": \n{"id": "3", "text": "A bank."}\n'),
+    ],
+)
+def test_a_malformed_line_stops_the_run_or_is_named_and_skipped(polyseme_at, tmp_path, name, contents):
+    (tmp_path / name).write_text(contents)
+    stopped = polyseme_at("disambiguate", name, "--json")
+    assert (stopped.returncode, stopped.stderr.startswith(f"Error: {name}, line 3")) == (1, True)
+    done = polyseme_at("disambiguate", name, "--json", "--skip-errors")
+    assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == ["1", "3"]
+    assert done.stderr.startswith(f"Skipped {name}, line 3")

@@ -63,6 +63,7 @@ def test_every_example_of_the_openapi_file_works(http):
         ("POST", "/cluster", {"text": "a", "k": 0}, 422, "invalid_field", "auto"),
         ("POST", "/disambiguate", {"text": "a", "model": "nope"}, 404, "model_not_found", "bank"),
         ("GET", "/nowhere", None, 404, "not_found", "/docs"),
+        ("POST", "/disambiguate?model=mine", {"text": "A bank."}, 422, "invalid_field", "model=mine"),
         ("GET", "/cluster", None, 405, "method_not_allowed", "GET"),
     ],
 )
@@ -72,6 +73,10 @@ def test_errors_have_one_shape(http, method, path, body, status, code, detail):
     assert response.headers["content-type"] == "application/problem+json"
     assert (response.status_code, problem["status"], problem["code"]) == (status, status, code)
     assert detail in problem["detail"]
+
+
+def test_a_wrong_method_is_told_all_the_right_ones(http):
+    assert http.patch("/dictionaries/x").headers["allow"] == "DELETE, GET, HEAD, PUT"
 
 
 def test_every_worker_sees_a_new_model_at_once(http):

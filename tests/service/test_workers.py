@@ -167,6 +167,24 @@ def test_sigterm_to_every_process_finishes_the_requests_in_hand_and_leaves_nothi
     assert not list(scratch.iterdir())
 
 
+def test_a_forced_stop_tells_those_who_wait(toy_space, tmp_path):
+    with (
+        serving(workers=1, space=toy_space, home=tmp_path) as server,
+        httpx.Client(base_url=server.url, timeout=120) as client,
+        ThreadPoolExecutor(2) as threads,
+    ):
+        for worker in server.workers():
+            worker.suspend()
+        answers = [threads.submit(client.post, "/find", json=LONG) for _ in range(2)]
+        eventually(lambda: in_hand(client) == 2)
+        server.process.send_signal(signal.SIGINT)
+        with suppress(httpx.TransportError):
+            eventually(lambda: not client.get("/health").is_success)
+        server.process.send_signal(signal.SIGINT)
+        assert [answer.result().json()["code"] for answer in answers] == ["worker_stopped"] * 2
+        assert "Traceback" not in server.process.stderr.read()
+
+
 def test_a_worker_that_has_grown_is_renewed_and_no_call_notices(toy_space, tmp_path):
     with (
         serving(workers=1, space=toy_space, home=tmp_path, max_worker_megabytes=1) as server,

@@ -57,7 +57,8 @@ class Sheet:
         if late := next((record for record in self.records if not record.cells.keys() <= set(self.kept)), None):
             raise InputError(
                 "invalid_file",
-                f"Line {late.line} has a field that earlier lines lack, so it fits no column. Write JSON Lines.",
+                f"Line {late.line} has a field that earlier lines lack, so it fits no column. "
+                "Write JSON Lines or, in a table, give that column a heading.",
             )
         by_record: list[list[Cells]] = [[] for _ in self.records]
         for row in rows:

@@ -62,10 +62,12 @@ class Source:
     def report(self, problems: list[Problem], records: Sequence[Record]) -> None:
         """Stop at the first bad instance or, if asked to skip them, name each."""
         for problem in problems:
-            error = self.blamed(problem, records)
-            if not self.skip_errors:
-                raise error
-            note(f"Skipped {error}")
+            self._pass_over(self.blamed(problem, records))
+
+    def _pass_over(self, error: PolysemeError) -> None:
+        if not self.skip_errors:
+            raise error from None
+        note(f"Skipped {error}")
 
     def blamed(self, problem: Problem, records: Sequence[Record]) -> PolysemeError:
         detail = problem.detail.partition(": ")[2]
@@ -86,6 +88,13 @@ class Source:
                 name = self.name
                 if path and (opener := OPENERS.get(path.suffix.lower())):
                     stream, name = stack.enter_context(opener(stream)), name.removesuffix(path.suffix)
-                yield from read_records(stream, name, kind=self.kind, encoding=self.encoding, columns=self.columns)
+                yield from read_records(
+                    stream,
+                    name,
+                    kind=self.kind,
+                    encoding=self.encoding,
+                    columns=self.columns,
+                    on_bad_line=self._pass_over,
+                )
         except READ_ERRORS as error:
             raise bad_file(self.name, f"this cannot be read ({getattr(error, 'strerror', None) or error}).") from None

@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, QueryParams
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from polyseme.errors import MalformedError, PolysemeError
+from polyseme.errors import InputError, MalformedError, PolysemeError, quoted
 from polyseme_app import wire
 from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service.guards import check_may_write, problem_response
@@ -43,6 +43,11 @@ class Call:
     async def _body(self, scope: Scope, receive: Receive) -> bytes:
         if scope["method"] in ("GET", "HEAD"):
             return wire.encode(dict(QueryParams(scope["query_string"])))
+        if query := scope["query_string"]:
+            detail = (
+                f"The address has the query {quoted(query.decode('latin-1'))}. This call takes options in its body."
+            )
+            raise InputError("invalid_field", detail)
         self.settings.check("max_body_bytes", int(Headers(scope=scope).get("content-length", 0)))
         blocks, size, seconds = [], 0, self.settings.body_timeout
         while True:

@@ -21,6 +21,7 @@ from polyseme_app.workers.processes import default_workers, worker_context
 from polyseme_app.workers.sharing import Share, joined_shares
 
 _RESTART_PAUSE = 2.0
+_LAST_WORDS = 0.2
 # A job can be slow though its body is short: a model may need retraining, or a lookup its tables.
 _PATIENCE = 0.25
 
@@ -53,6 +54,10 @@ class Pool:
             for keeper in keepers:
                 keeper.cancel()
             await asyncio.gather(*keepers, return_exceptions=True)
+            if self.admitted:
+                # The stop was forced. Those who wait are told, and given a moment for their answers to leave.
+                self._fail_waiting()
+                await asyncio.sleep(_LAST_WORDS)
 
     @contextmanager
     def admission(self) -> Iterator[None]:
@@ -103,6 +108,9 @@ class Pool:
         self._reminder = None
         self._hand_out()
 
+    def _fail_waiting(self) -> None:
+        fail(map(self._jobs.take, self._jobs.waiting.copy()))
+
     async def _keep(self, place: int, started: asyncio.Future[PolysemeError | None]) -> None:
         """Keep a worker in one place. `started` gets how the first start went.
 
@@ -126,5 +134,6 @@ class Pool:
                 had_started, self._workers[place] = self._workers[place], None
                 log(event="worker_stopped" if had_started else "worker_failed_to_start", detail=error.detail)
                 if not had_started:
-                    fail([] if self.alive else map(self._jobs.take, self._jobs.waiting.copy()))
+                    if not self.alive:
+                        self._fail_waiting()
                     await asyncio.sleep(_RESTART_PAUSE)

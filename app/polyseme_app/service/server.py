@@ -31,7 +31,8 @@ def serve(settings: Settings) -> None:
         async with pool.running():
             server = uvicorn.Server(config)
             # uvicorn raises the signal again when it is done, which must not stop the workers being cleared away.
-            signal.signal(signal.SIGTERM, server.handle_exit)
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, server.handle_exit)
             listener.listen(config.backlog)
             host = f"[{settings.host}]" if ":" in settings.host else settings.host
             address = f"http://{host}:{listener.getsockname()[1]}"

@@ -12,7 +12,7 @@ import orjson
 
 from polyseme.errors import quoted
 from polyseme.files.all_words import read_documents
-from polyseme.files.records import Record, bad_file
+from polyseme.files.records import OnBadLine, Record, bad_file, stop
 from polyseme.files.senseval import parse_senseval
 from polyseme.files.tables import COLUMN_NAMES, read_table
 
@@ -34,6 +34,7 @@ def read_records(
     kind: Format | None = None,
     encoding: str | None = None,
     columns: Mapping[str, str] = {},
+    on_bad_line: OnBadLine = stop,
 ) -> Iterator[Record]:
     """With no `kind`, the suffix of `name` decides, and failing that the first line."""
     suffix = PurePath(name).suffix.lower()
@@ -56,8 +57,11 @@ def read_records(
                 kind = kind or _kind_of(line)
                 break
         lines = chain(opening, lines)
-        for record in read_table(lines, name, columns) if kind == "csv" else _lines(lines, name, kind == "jsonl"):
-            yield _writable(record, name)
+        if kind == "csv":
+            records = read_table(lines, name, columns, on_bad_line)
+        else:
+            records = _lines(lines, name, kind == "jsonl", on_bad_line)
+        yield from (_writable(record, name) for record in records)
     except UnicodeError:
         remedy = 'Save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding, as in --encoding cp1252.'
         raise bad_file(name, f"this is not {encoding.removesuffix('-sig').upper()} text. {remedy}") from None
@@ -84,7 +88,7 @@ def _kind_of(line: str) -> Format:
     )
 
 
-def _lines(lines: Iterable[str], name: str, are_json: bool) -> Iterator[Record]:
+def _lines(lines: Iterable[str], name: str, are_json: bool, on_bad_line: OnBadLine) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -92,9 +96,10 @@ def _lines(lines: Iterable[str], name: str, are_json: bool) -> Iterator[Record]:
             fields = orjson.loads(line) if are_json else {"text": line.rstrip("\r\n")}
         except ValueError:
             fields = None
-        if not isinstance(fields, dict):
-            raise bad_file(name, "this is not a JSON object. Give one whole object on each line.", number)
-        yield Record(fields, number, fields)
+        if isinstance(fields, dict):
+            yield Record(fields, number, fields)
+        else:
+            on_bad_line(bad_file(name, "this is not a JSON object. Give one whole object on each line.", number))
 
 
 def _xml(contents: bytes, name: str) -> Iterator[Record]:

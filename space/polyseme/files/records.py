@@ -1,10 +1,13 @@
 """What every reader gives."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from polyseme.errors import InputError
 
 Fields = dict[str, Any]
+OnBadLine = Callable[[InputError], None]
+"""Told of a line that cannot be read, when those after it still can. Unless it raises, reading goes on."""
 
 
 class Record(NamedTuple):
@@ -17,3 +20,7 @@ class Record(NamedTuple):
 
 def bad_file(name: str, detail: str, line: int | None = None) -> InputError:
     return InputError("invalid_file", f"{name}{f', line {line}' if line else ''}: {detail}")
+
+
+def stop(error: InputError) -> None:
+    raise error from None

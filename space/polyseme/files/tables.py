@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
-from polyseme.errors import quoted
-from polyseme.files.records import Fields, Record, bad_file
+from polyseme.errors import InputError, quoted
+from polyseme.files.records import Fields, OnBadLine, Record, bad_file
 
 COLUMN_NAMES = {
     "text": ("text", "sentence", "sentences", "context"),
@@ -26,7 +26,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _LONGEST_CELL = 1 << 24
 
 
-def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str]) -> Iterator[Record]:
+def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str], on_bad_line: OnBadLine) -> Iterator[Record]:
     """`columns` names the heading of any field for which the usual ones will not do."""
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     wanted = COLUMN_NAMES | {field: (_plain(heading),) for field, heading in columns.items()}
@@ -45,16 +45,23 @@ def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str]) -> I
             header.pop()
         places = _places(header, wanted, columns, name)
         plain_header = list(map(_plain, header))
-        line = skipped + rows.line_num + 1
-        for row in rows:
-            if any(cell.strip() for cell in row[width:]):
+
+        def record(row: list[str]) -> Record:
+            if len(row) > width and any(cell.strip() for cell in row[len(header) :]):
                 remedy = f"Put quotes around any text that holds {quoted(separator)}."
                 raise bad_file(name, f"there are {len(row)} cells under {width} headings. {remedy}", line)
+            row += [""] * (len(header) - len(row))
+            # Past the last heading, separators alone make no column.
+            cells = {headings[at]: cell for at, cell in enumerate(row) if at < len(header) or cell.strip()}
+            return Record(_instance(row, places, name, line), line, cells)
+
+        line = skipped + rows.line_num + 1
+        for row in rows:
             if any(cell.strip() for cell in row) and list(map(_plain, row[: len(header)])) != plain_header:
-                row += [""] * (len(header) - len(row))
-                # Past the last heading, separators alone make no column.
-                cells = {headings[at]: cell for at, cell in enumerate(row[:width]) if at < len(header) or cell.strip()}
-                yield Record(_instance(row, places, name, line), line, cells)
+                try:
+                    yield record(row)
+                except InputError as error:
+                    on_bad_line(error)
             line = skipped + rows.line_num + 1
     except csv.Error as error:
         raise bad_file(
