@@ -45,7 +45,9 @@ class Preference(NamedTuple):
 def by_types(names: Ints, holds: sparse.csr_array, counts: Ints) -> Classes:
     """Choose classes greedily by the types that they cover. A class's probability is its share of the tokens."""
     holders = holds.T.tocsr()
-    owner = _greedy_cover(holds.indptr, holds.indices, holders.indptr, holders.indices)
+    # SciPy's type of index varies, and each would be compiled apart.
+    indexes = (holds.indptr, holds.indices, holders.indptr, holders.indices)
+    owner = _greedy_cover(*(index.astype(np.int64) for index in indexes))
     claimed = np.flatnonzero(owner >= 0)
     chosen, place = np.unique(owner[claimed], return_inverse=True)
     claims = sparse.csr_array((np.ones(len(claimed)), (place, claimed)), (len(chosen), len(counts)))
