@@ -21,6 +21,7 @@ from polyseme_app.rehearsal import rehearse
 
 _SECONDS_EACH = 1.5
 _MOST_REPEATS = 60
+_TRIES = 5
 
 
 class Case(NamedTuple):
@@ -99,10 +100,14 @@ def _median(case: Case, api: Api, core: int) -> float:
 def _command(case: Case, home: Path) -> float | None:
     if not case.command:
         return None
-    if isinstance(given := case.fresh_input(), list):
-        instances = ({"text": one} if isinstance(one, str) else one for one in given)
-        (given := home / "in.jsonl").write_bytes(b"\n".join(map(orjson.dumps, instances)))
-    with pinned(CORE):
-        start = time.perf_counter()
-        done = subprocess.run([*POLYSEME, *case.command, given, "--json", "--home", home], capture_output=True)
-    return None if done.returncode else time.perf_counter() - start
+    # A word that was drawn may be missing from WordNet.
+    for _ in range(_TRIES):
+        if isinstance(given := case.fresh_input(), list):
+            instances = ({"text": one} if isinstance(one, str) else one for one in given)
+            (given := home / "in.jsonl").write_bytes(b"\n".join(map(orjson.dumps, instances)))
+        with pinned(CORE):
+            start = time.perf_counter()
+            done = subprocess.run([*POLYSEME, *case.command, given, "--json", "--home", home], capture_output=True)
+        if not done.returncode:
+            return time.perf_counter() - start
+    raise SystemExit(done.stderr.decode())

@@ -1,4 +1,4 @@
-"""A million requests, each with words that no earlier one had, and one in twenty of them bad."""
+"""A million requests, each with words that no earlier one had, and one in ten of them failing."""
 
 import asyncio
 import random
