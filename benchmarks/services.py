@@ -72,7 +72,7 @@ def serving(command: list[str], *cores: int) -> Iterator[Service]:
     try:
         while not _listens(port):
             if process.poll() is not None:
-                sys.exit(f"{command} did not start: {process.communicate()[1].decode()}")
+                sys.exit(f"{command} did not start: {process.stderr.read().decode()}")
             time.sleep(0.02)
         yield Service(port, psutil.Process(process.pid), time.perf_counter() - start)
     finally:
