@@ -2,19 +2,19 @@
 
 import asyncio
 import os
-import re
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import orjson
 import psutil
+
+from polyseme_app.workers.processes import megabytes_of
 
 POLYSEME = [sys.executable, "-m", "polyseme_app"]
 CORE, OTHER_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
@@ -37,12 +37,7 @@ class Service(NamedTuple):
 
     def megabytes(self, kind: str = "Pss") -> float:
         """Of all its processes, with what they share counted once. `Pss_Anon` leaves out the mapped files."""
-        total = 0
-        for process in self.processes():
-            # A worker may be renewed at any moment.
-            with suppress(OSError, IndexError):
-                total += int(re.findall(rf"\b{kind}: *(\d+)", Path(f"/proc/{process.pid}/smaps_rollup").read_text())[0])
-        return total * 1024 / 1e6
+        return sum(megabytes_of(process.pid, kind) for process in self.processes())
 
 
 class Reply(NamedTuple):

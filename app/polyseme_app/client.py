@@ -12,6 +12,7 @@ import httpx
 from polyseme.api import Api
 from polyseme.errors import InputError, UnavailableError
 from polyseme_app.conversation import Conversation
+from polyseme_app.wire import JSON
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -21,7 +22,7 @@ _LOCAL = "http://127.0.0.1:8000"
 
 def _connection(url: str, api_key: str | None, timeout: float) -> dict[str, Any]:
     key = api_key or os.environ.get("POLYSEME_API_KEY")
-    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    headers = {"Content-Type": JSON} | ({"Authorization": f"Bearer {key}"} if key else {})
     try:
         address = httpx.URL(url if "://" in url else f"http://{url}")
     except httpx.InvalidURL as error:

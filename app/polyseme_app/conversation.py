@@ -20,6 +20,7 @@ from polyseme.limits import Limits
 from polyseme.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS, ITEMS_OF
 from polyseme_app.parts import move_answer, moved_problem
+from polyseme_app.wire import PROBLEM_TYPE
 
 Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
 """Yields a request and is sent its response, or yields seconds to wait. Returns the result."""
@@ -112,7 +113,7 @@ def _parts(body: dict[str, Any], field: str, limits: Limits) -> Iterator[tuple[i
 
 
 def _error(response: httpx.Response) -> PolysemeError:
-    if response.headers.get("content-type") == "application/problem+json":
+    if response.headers.get("content-type") == PROBLEM_TYPE:
         return error_from(_adapter(Problem).validate_json(response.content))
     detail = f"{response.url} answered {response.status_code}, and not as Polyseme does."
     return error_from(Problem("about:blank", response.reason_phrase, response.status_code, "unexpected_answer", detail))

@@ -12,7 +12,7 @@ from polyseme.api import Api
 from polyseme.errors import Problem
 from polyseme.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS
-from polyseme_app.wire import PROBLEM_TYPE
+from polyseme_app.wire import JSON, PROBLEM_TYPE
 
 
 class Health(TypedDict):
@@ -28,7 +28,7 @@ def openapi_document() -> dict[str, Any]:
         ref_template="#/components/schemas/{model}",
     )
 
-    def content(kind: Any, media_type: str = "application/json", **more: Any) -> dict[str, Any]:
+    def content(kind: Any, media_type: str = JSON, **more: Any) -> dict[str, Any]:
         return {"content": {media_type: {"schema": references[kind, "validation"], **more}}}
 
     def responses(result: Any) -> dict[str, Any]:

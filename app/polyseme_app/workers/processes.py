@@ -41,8 +41,13 @@ def default_workers() -> int:
 
 def private_megabytes(pid: int | None) -> float:
     """The memory that is a process's own. It is 0 off Linux, where a worker is too slow to start to be renewed."""
+    return megabytes_of(pid, "Private_Dirty")
+
+
+def megabytes_of(pid: int | None, kind: str) -> float:
+    """One of Linux's totals of a process's memory, or 0 if the process has gone."""
     with suppress(OSError, IndexError):
-        return int(re.findall(r"Private_Dirty: *(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[0]) * 1024 / 1e6
+        return int(re.findall(rf"\b{kind}: *(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[0]) * 1024 / 1e6
     return 0
 
 

@@ -38,6 +38,7 @@ class Composed:
 def type_vectors(contexts: Contexts) -> Floats:
     """The mean of the rows of each target's known tokens."""
     rows, own = contexts.scene.rows, own_tokens(contexts)
+    # Targets of one token each need no averaging, and `pool` passes over an unknown one.
     if len(own.token) > len(contexts):
         own = own.where(rows[own.token] >= 0).averaged()
     return pool(own, rows, contexts.scene.space.ppmi, len(contexts))
