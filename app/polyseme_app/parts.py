@@ -7,10 +7,10 @@ from polyseme.errors import Problem
 
 
 def moved_problem(problem: Problem, offset: int) -> Problem:
-    if problem.instance is None:
+    if problem.position is None:
         return problem
-    position = problem.instance + offset
-    return replace(problem, instance=position, detail=problem.detail.replace(f" {problem.instance}", f" {position}", 1))
+    position = problem.position + offset
+    return replace(problem, position=position, detail=problem.detail.replace(f" {problem.position}", f" {position}", 1))
 
 
 def move_answer(answer: Any, offset: int) -> None:

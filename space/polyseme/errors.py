@@ -6,14 +6,14 @@ from http import HTTPStatus
 
 @dataclass(frozen=True)
 class Problem:
-    """An error as data. `code` is stable; `instance` is the position of the instance at fault."""
+    """An error as data. `code` is stable; `position` is that of the instance at fault, from 0."""
 
     type: str
     title: str
     status: int
     code: str
     detail: str
-    instance: int | None = None
+    position: int | None = None
 
 
 class PolysemeError(Exception):
@@ -21,11 +21,11 @@ class PolysemeError(Exception):
 
     status = 500
 
-    def __init__(self, code: str, detail: str, instance: int | None = None) -> None:
-        super().__init__(code, detail, instance)
+    def __init__(self, code: str, detail: str, position: int | None = None) -> None:
+        super().__init__(code, detail, position)
         self.code = code
         self.detail = detail
-        self.instance = instance
+        self.position = position
 
     def __str__(self) -> str:
         return self.detail
@@ -36,7 +36,7 @@ class PolysemeError(Exception):
 
     def problem(self) -> Problem:
         title = HTTPStatus(self.status).phrase
-        return Problem("about:blank", title, self.status, self.code, self.detail, self.instance)
+        return Problem("about:blank", title, self.status, self.code, self.detail, self.position)
 
 
 class MalformedError(PolysemeError):
@@ -90,7 +90,7 @@ class StorageError(PolysemeError):
 def error_from(problem: Problem) -> PolysemeError:
     """The error that a problem describes."""
     kinds = {kind.status: kind for kind in PolysemeError.__subclasses__()}
-    error = kinds.get(problem.status, PolysemeError)(problem.code, problem.detail, problem.instance)
+    error = kinds.get(problem.status, PolysemeError)(problem.code, problem.detail, problem.position)
     error.status = problem.status
     return error
 

@@ -231,6 +231,14 @@ class ModelCard:
 
 
 @dataclass
+class Addition(ModelCard):
+    """The card after adding instances: `added` uses were new, and `replaced` took the place of a stored one."""
+
+    added: int
+    replaced: int
+
+
+@dataclass
 class Models:
     """`errors` names the stored models that cannot be read."""
 

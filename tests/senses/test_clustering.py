@@ -36,7 +36,7 @@ def test_a_skipped_instance_keeps_its_place(polyseme):
     with pytest.raises(PolysemeError, match="Instance 1: There are 2 targets, at 2-6, 12-16"):
         polyseme.cluster(texts, word="bank", k=2)
     answer = polyseme.cluster(texts, word="bank", k=2, on_error="skip")
-    assert (answer.labels, answer.points[1], [e.instance for e in answer.errors]) == ([0, None, 1], None, [1])
+    assert (answer.labels, answer.points[1], [e.position for e in answer.errors]) == ([0, None, 1], None, [1])
 
 
 def test_k_has_a_limit(polyseme):

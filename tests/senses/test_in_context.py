@@ -46,7 +46,7 @@ def test_a_bad_pair_is_named(polyseme):
     with pytest.raises(PolysemeError, match=r'^Pair 1, side b: "bank" is not in the text'):
         polyseme.similarity(pairs)
     answer = polyseme.similarity(pairs, on_error="skip")
-    assert (len(answer), [(error.instance, error.code) for error in answer.errors]) == (
+    assert (len(answer), [(error.position, error.code) for error in answer.errors]) == (
         1,
         [(1, "word_not_found"), (2, "blank_text")],
     )

@@ -120,9 +120,9 @@ def test_text_as_people_type_it_means_the_same(http, text):
 def test_one_blank_text_among_many(http, path):
     instances = [BANKS[0], {"text": " \n"}, BANKS[8]]
     refused = send(http, path, instances)
-    assert (refused.status_code, refused.json()["instance"], refused.json()["code"]) == (422, 1, "blank_text")
+    assert (refused.status_code, refused.json()["position"], refused.json()["code"]) == (422, 1, "blank_text")
     answer = send(http, path, instances, on_error="skip").json()
-    assert [error["instance"] for error in answer["errors"]] == [1]
+    assert [error["position"] for error in answer["errors"]] == [1]
     assert (
         answer.get("instances") or len(answer.get("results") or [n for n in answer["labels"] if n is not None])
     ) == 2

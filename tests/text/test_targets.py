@@ -54,7 +54,7 @@ def test_a_top_level_word_serves_instances_that_name_none(polyseme):
 def test_a_bad_instance_is_named_with_its_cause(polyseme, instance, message):
     with pytest.raises(PolysemeError, match=f"^Instance 1: .*{message}") as caught:
         polyseme.token_vector(["Fine.", instance])
-    assert (caught.value.status, caught.value.instance) == (422, 1)
+    assert (caught.value.status, caught.value.position) == (422, 1)
 
 
 def test_a_text_with_nothing_to_tag_is_not_parsed(polyseme, monkeypatch):

@@ -154,7 +154,7 @@ def train(
             bars.add_task(f"Training on {len(instances):,} instances", total=None)
             card = (api.add_instances if add else api.train)(name, instances, **options)
     except PolysemeError as error:
-        raise error if error.instance is None else source.blamed(error.problem(), records) from None
+        raise error if error.position is None else source.blamed(error.problem(), records) from None
     source.report(card.errors, records)
     if replaces:
         note(f"This takes the place of the earlier model {name}.")

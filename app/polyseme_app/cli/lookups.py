@@ -78,7 +78,7 @@ def compositionality(
         try:
             rows = api.compositionality(phrases, kind=kind).results
         except PolysemeError as error:
-            raise error if error.instance is None else source.blamed(error.problem(), records) from None
+            raise error if error.position is None else source.blamed(error.problem(), records) from None
         shown = [
             {
                 "phrase": row.phrase,

@@ -74,7 +74,7 @@ class Source:
         if self.name == "the sentence":
             return InputError(problem.code, detail)
         remedy = "" if self.skip_errors else " To pass over such lines, give --skip-errors."
-        return bad_file(self.name, detail + remedy, records[problem.instance or 0].line)
+        return bad_file(self.name, detail + remedy, records[problem.position or 0].line)
 
     def _records(self, show_progress: bool) -> Iterator[Record]:
         if not (path := self.path) and self.given not in (None, "-"):

@@ -29,7 +29,7 @@ export async function findUses(records, word) {
     const some = records.slice(first, first + step);
     const { results, errors } = await post("find", { instances: some.map((record) => record.instance), words: [word], on_error: "skip" });
     const reasons = new Map(some.map((_, at) => [at, `It does not have “${word}”.`]));
-    for (const error of errors) reasons.set(error.instance, error.detail.replace(/^.*?: /, ""));
+    for (const error of errors) reasons.set(error.position, error.detail.replace(/^.*?: /, ""));
     for (const row of results) reasons.delete(row.instance);
     for (const [at, reason] of reasons) skipped.push(`line ${some[at].line ?? first + at + 1}: ${reason}`);
     for (const { instance, word: form, start, end } of results) {

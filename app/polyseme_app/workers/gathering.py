@@ -53,5 +53,5 @@ def _answers(
     for row in whole.results:
         position, row.instance = owners[row.instance]
         rows[position].append(row)
-    for position in rows.keys() - {owners[problem.instance][0] for problem in whole.errors}:
+    for position in rows.keys() - {owners[problem.position][0] for problem in whole.errors}:
         yield position, wire.encode(Answer(rows[position], []), options.get("format", "dense"))

@@ -76,7 +76,7 @@ def read_uses(reader: Reader, describe: Describing, sides: Sequence[Any]) -> tup
         InstancesRequest(instances=instances, on_error="skip")
     )
     uses = {position: use for batch in reading.batches(single=True) for position, use in _uses(batch, describe)}
-    problems = {p.instance or 0: p for p in reading.errors}
+    problems = {p.position or 0: p for p in reading.errors}
     return uses, {
         at: p for at, p in problems.items() if not (isinstance(sides[at], str) and p.code == "word_not_found")
     }
@@ -129,4 +129,4 @@ def _compare(reader: Reader, one: Any, other: Any) -> tuple[float | None, float 
 
 def _blamed(problem: Problem, pair: int, side: str) -> PolysemeError:
     detail = f"Pair {pair}, side {side}: {problem.detail.partition(': ')[2]}"
-    return error_from(replace(problem, detail=detail, instance=pair))
+    return error_from(replace(problem, detail=detail, position=pair))
