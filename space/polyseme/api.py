@@ -33,9 +33,9 @@ class Api(ABC):
         """Train a model on labelled instances and store it, in place of any other of that name."""
         return cast(results.ModelCard, self._call("train", _body(instances, options), name))
 
-    def add_instances(self, name: str, instances: Instances, /, **options: Any) -> results.ModelCard:
-        """Retrain a model with more instances. A known `id` replaces its instance."""
-        return cast(results.ModelCard, self._call("add_instances", _body(instances, options), name))
+    def add_instances(self, name: str, instances: Instances, /, **options: Any) -> results.Addition:
+        """Retrain a model with more instances. A use that it has already takes the new label."""
+        return cast(results.Addition, self._call("add_instances", _body(instances, options), name))
 
     def instances(self, name: str, /) -> results.LabelledInstances:
         """The instances that a model was trained on."""

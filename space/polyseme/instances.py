@@ -1,13 +1,12 @@
 """An instance: a text and, optionally, the word meant in it."""
 
-from typing import Annotated, Any, Literal, Self
+import unicodedata
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-UniversalTag = Literal[
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
-    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
-]  # fmt: skip
+from polyseme.tagsets import UniversalTag as UniversalTag
+from polyseme.tagsets import universal_tag as universal_tag
 
 
 def upper(value: Any) -> Any:
@@ -22,7 +21,7 @@ def _spelled(value: Any) -> Any:
 Text = Annotated[str, StringConstraints(min_length=0)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Label = Annotated[Name, BeforeValidator(_spelled, json_schema_input_type=str | int)]
-Tag = Annotated[UniversalTag, BeforeValidator(upper)]
+Tag = Annotated[UniversalTag, BeforeValidator(universal_tag)]
 Identifier = Annotated[str, StringConstraints(max_length=500)] | Annotated[int, Field(ge=-(2**63), lt=2**63)]
 
 
@@ -41,7 +40,7 @@ class InstanceFields(BaseModel):
     lemma: Name | None = Field(None, description="Overrides the parser.")
     pos: Tag | None = Field(None, description="Overrides the parser.")
     candidates: list[Name] | None = Field(None, max_length=1_000, description="For /substitutes: the words to rank.")
-    label: Label | None = Field(None, description="The sense, for training and scoring.")
+    label: Label | list[Label] | None = Field(None, description="The sense, for training and scoring.")
     labels: list[Label] | None = Field(None, description="Several senses, any of which is right.")
 
 
@@ -90,4 +89,9 @@ class Instance(InstanceFields):
 
     @property
     def senses(self) -> list[str]:
-        return list(dict.fromkeys(self.labels or ())) if self.label is None else [self.label]
+        return [self.label] if isinstance(self.label, str) else list(dict.fromkeys(self.label or self.labels or ()))
+
+
+def label_key(label: str) -> str:
+    """What two spellings of one label share: Unicode form, case, spacing and a final full stop are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")

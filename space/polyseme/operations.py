@@ -17,7 +17,7 @@ OPERATIONS = {
     "cluster": Operation(requests.ClusterRequest, results.Clustering),
     "disambiguate": Operation(requests.DisambiguateRequest, results.Answer[results.Disambiguation]),
     "train": Operation(requests.TrainRequest, results.ModelCard),
-    "add_instances": Operation(requests.LabelledRequest, results.ModelCard),
+    "add_instances": Operation(requests.LabelledRequest, results.Addition),
     "instances": Operation(None, results.LabelledInstances),
     "model": Operation(None, results.ModelCard),
     "models": Operation(None, results.Models),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.batches import Reader
+from polyseme.errors import InputError
 from polyseme.lexicon.dictionaries import Dictionaries
 from polyseme.lexicon.glosses import gloss_table
 from polyseme.lexicon.hierarchy import Hierarchy
@@ -38,7 +39,10 @@ class Resources:
         pipeline = Parser(str(parser) if parser else None, self.cache, served.language)
         self.lexicon = Lexicon(served, pipeline.morphology, self._folder, home, self.cache, self._relatedness)
         self.reader = Reader(served, pipeline, limits, self.lexicon)
-        self.describe = Describing((lambda: self.all_words) if pipeline.is_default else None)
+        self.describe = Describing(
+            (lambda: self.all_words) if served.language == "en" else None,
+            None if pipeline.is_default else lambda: self.bundled_reader.parser,
+        )
         all_words = stored.fingerprint(BUNDLED / stored.FILE, self.cache)
         self.models = UserModels(Shelf(home, self.cache), self.reader, self.describe, all_words)
         self.dictionaries = Dictionaries(home, served, pipeline)
@@ -47,6 +51,7 @@ class Resources:
     @cached_property
     def bundled_reader(self) -> Reader:
         """The bundled space and the default parser, which WordNet's models run on whatever else is served."""
+        self._require_english()
         own = self.reader
         return Reader(
             own.space if self._folder == BUNDLED else Space(BUNDLED, self.cache),
@@ -77,7 +82,16 @@ class Resources:
 
     @cached_property
     def wordnet(self) -> WordNet:
+        self._require_english()
         return WordNet(self.cache)
+
+    def _require_english(self) -> None:
+        if (language := self.reader.space.language) != "en":
+            raise InputError(
+                "english_only",
+                f"This needs WordNet, which is English, and the space is for the language {language}. "
+                "Use a model or a dictionary of your own, or an English space.",
+            )
 
     @cached_property
     def all_words(self) -> AllWords:

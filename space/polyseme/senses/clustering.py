@@ -7,6 +7,7 @@ import numpy as np
 from polyseme.arrays import rounded
 from polyseme.batches import Batch, Reading
 from polyseme.errors import InputError
+from polyseme.instances import label_key
 from polyseme.requests import ClusterRequest
 from polyseme.results import Cluster, Clustering, Example
 from polyseme.senses.agreement import cluster_scores
@@ -61,7 +62,7 @@ def cluster(reading: Reading, describe: Describing, request: ClusterRequest) -> 
         name, definition = _nearest_sense([beliefs[at] for at in members], describe)
         answer.clusters.append(Cluster(label, len(members), name, definition, telling, [items[at] for at in typical]))
     if labelled := [at for at, given in enumerate(senses) if given]:
-        answer.scores = cluster_scores([senses[at][0] for at in labelled], labels[labelled])
+        answer.scores = cluster_scores([label_key(senses[at][0]) for at in labelled], labels[labelled])
     return answer
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from polyseme.requests import ClueOptions, ClusterMethod, FeatureSet
 from polyseme.vectors.features import AVERAGING_REACH, Recipe
 
-FEATURES_VERSION = 1
+FEATURES_VERSION = 2
 """Raise this when a block or a recipe changes: stored models are then retrained from their instances."""
 
 

@@ -11,6 +11,7 @@ from polyseme.errors import InputError, quoted
 from polyseme.results import LabelledInstance
 from polyseme.senses.classifier import train_classifier
 from polyseme.senses.describing import Describing
+from polyseme.senses.labelled_uses import merge_repeats
 from polyseme.senses.model import POOL, Model, Training, model_card
 from polyseme.text.targets import spelling
 from polyseme.vectors.description import Features
@@ -27,6 +28,7 @@ class Examples:
     instances: list[LabelledInstance] = field(default_factory=list)
     forms: list[str] = field(default_factory=list)
     parts: list[Features] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def read(self, batches: Iterable[Batch], known_words: Mapping[str, str]) -> None:
         """Add instances. A form goes under one lemma, whatever the parser makes of it here and there."""
@@ -52,16 +54,20 @@ class Examples:
         self.instances += more.instances
         self.forms += more.forms
         self.parts += more.parts
+        self.notes += more.notes
 
 
 def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -> Model:
-    instances = examples.instances
-    if not instances:
+    """Repeats of a use are dropped from `examples`: held out, each would be told by its twin."""
+    if not examples.instances:
         raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
+    distinct, notes = merge_repeats(examples.instances)
+    examples.instances = instances = [examples.instances[at] for at in distinct]
+    examples.forms = [examples.forms[at] for at in distinct]
     rows_of: dict[str, list[int]] = {}
     for row, instance in enumerate(instances):
         rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)
-    features = Features.drain(examples.parts, np.concatenate(list(rows_of.values())))
+    features = Features.drain(examples.parts, np.array(distinct)[np.concatenate(list(rows_of.values()))])
     classifiers, results, done = {}, np.empty(len(instances)), 0
     for word, rows in rows_of.items():
         senses = [instances[row].labels for row in rows]
@@ -72,7 +78,9 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
     # Commonest last, so that it wins; and a lemma always leads to itself.
     by_form = dict(pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common()))
     words = by_form | {lemma: lemma for lemma in lemmas}
-    return Model(model_card(name, examples.training, instances, results), words, classifiers, basis)
+    card = model_card(name, examples.training, instances, results)
+    card.notes += examples.notes + notes
+    return Model(card, words, classifiers, basis)
 
 
 def _check_senses(word: str, senses: Sequence[Sequence[str]]) -> None:

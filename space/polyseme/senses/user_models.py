@@ -7,8 +7,9 @@ from polyseme.batches import Reader
 from polyseme.errors import PolysemeError
 from polyseme.limits import UNLIMITED
 from polyseme.requests import InstancesRequest, TrainRequest
-from polyseme.results import LabelledInstance, ModelCard, Models
+from polyseme.results import Addition, LabelledInstance, ModelCard, Models
 from polyseme.senses.describing import Describing
+from polyseme.senses.labelled_uses import unify_labels, use_key
 from polyseme.senses.model import Model, Training
 from polyseme.senses.recipes import FEATURE_SETS, FEATURES_VERSION
 from polyseme.senses.shelf import Shelf
@@ -34,28 +35,30 @@ class UserModels:
         clues = request.clues or FEATURE_SETS[request.features].clues
         examples = Examples(Training(request.features, clues, request.pooled), self._describe)
         examples.read(reading.batches(single=True), {})
+        examples.notes = unify_labels(examples.instances, [], request.pooled)
         model = train_model(name, examples, self._basis)
         with self.shelf.lock(name):
             self.shelf.save(model, examples.instances)
         return replace(model.card, errors=reading.errors)
 
-    def add(self, name: str, request: InstancesRequest) -> ModelCard:
-        """Retrain with more instances. One whose id is known takes the place of the old one."""
+    def add(self, name: str, request: InstancesRequest) -> Addition:
+        """Retrain with more instances. One of a use that the model has already takes the old one's place."""
         self.shelf.model(name)
         reading = self._reader.reading(request, training=True)
         with self.shelf.lock(name):
             old = self.shelf.model(name)
             added = Examples(old.training, self._describe)
             added.read(reading.batches(single=True), old.words)
-            # As text, so that the id 7 in JSON and "7" from a spreadsheet are one.
-            replaced = {str(instance.id) for instance in added.instances if instance.id is not None}
-            kept = [i for i in self.shelf.instances(name) if i.id is None or str(i.id) not in replaced]
-            self._reader.limits.check("max_training_instances", len(kept) + len(added.instances))
+            stored, uses = self.shelf.instances(name), set(map(use_key, added.instances))
+            kept = [instance for instance in stored if use_key(instance) not in uses]
+            replaced = len(uses.intersection(map(use_key, stored)))
+            self._reader.limits.check("max_training_instances", len(kept) + len(uses))
+            added.notes = unify_labels(added.instances, kept, old.training.pooled)
             examples = self._examples(old.training, kept)
             examples.extend(added)
             model = train_model(name, examples, self._basis)
             self.shelf.save(model, examples.instances)
-        return replace(model.card, errors=reading.errors)
+        return Addition(**vars(model.card) | {"errors": reading.errors}, added=len(uses) - replaced, replaced=replaced)
 
     def usable(self, name: str) -> Model:
         """The model, retrained first if it was made with another space, parser or release."""

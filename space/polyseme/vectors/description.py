@@ -58,11 +58,13 @@ class Features:
             np.concatenate([part.keys for part in parts]),
             np.concatenate([part.values for part in parts]),
         ).take(order)
-        dense, places = np.empty((end, parts[0].dense.shape[1]), np.float32), np.argsort(order)
+        # Rows that `order` leaves out all land in one spare row.
+        dense, places = np.empty((len(order) + 1, parts[0].dense.shape[1]), np.float32), np.full(end, len(order))
+        places[order] = np.arange(len(order))
         while parts:
             rows = parts.pop().dense
             dense[places[end - len(rows) : end]], end = rows, end - len(rows)
-        return replace(named, dense=dense)
+        return replace(named, dense=dense[:-1])
 
 
 class Description:
