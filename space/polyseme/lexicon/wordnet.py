@@ -15,6 +15,7 @@ from polyseme.lexicon.wordnet_database import POINTERS, compile_wordnet
 from polyseme.store import hdf5
 from polyseme.store.strings import Strings
 from polyseme.store.wordnet_files import wordnet_files
+from polyseme.text.spelling import unaccented
 
 LETTER_OF_TAG = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"}
 TAG_OF_LETTER = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
@@ -55,7 +56,8 @@ class WordNet:
         return ranks
 
     def entry(self, lemma: str, letter: str) -> int | None:
-        return self.entry_numbers.get(f"{letter} {lemma.lower().replace(' ', '_')}")
+        """In any case, and with or without accents: WordNet has none."""
+        return self.entry_numbers.get(f"{letter} {unaccented(lemma.lower()).replace(' ', '_')}")
 
     def senses(self, entry: int) -> range:
         return range(self.entry_bounds[entry], self.entry_bounds[entry + 1])

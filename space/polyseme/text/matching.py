@@ -1,6 +1,6 @@
 """Finding the uses of some words, by form or by lemma, in tokens and then in their parse."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -10,6 +10,10 @@ from polyseme.text.tokens import Tokens
 
 # The tags that the parser gives to inflected words when it takes them for something else.
 _DOUBTFUL_TAGS = frozenset({"PROPN", "ADJ", "X"})
+_PARTICLES = frozenset(
+    "about across ahead along apart around aside at away back behind by down for forth forward in into "  # noqa: SIM905
+    "of off on onto out over round through to together under up upon with".split()
+)
 
 
 class Fit(IntEnum):
@@ -25,6 +29,19 @@ class Match(NamedTuple):
     word: str
     forms: tuple[str, ...]
     fit: Fit
+
+
+def whole_forms(lemmas: Mapping[str, str]) -> dict[str, str]:
+    """Of forms and their lemmas, those that stand for the whole lemma.
+
+    The target of "took it off" is "took", but that alone is no use of "take off".
+    """
+
+    def is_whole(form: str, lemma: str) -> bool:
+        _, *rest = lemma.split(" ")
+        return not (rest and _PARTICLES.issuperset(rest)) or form.endswith(rest[-1])
+
+    return {form: lemma for form, lemma in lemmas.items() if is_whole(form, lemma)}
 
 
 class Matcher:
