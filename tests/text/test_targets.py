@@ -44,7 +44,7 @@ def test_a_top_level_word_serves_instances_that_name_none(polyseme):
         ({"tokens": ["A", "bank"], "index": 2}, "index is 2, but there are 2 tokens"),
         ({"text": "A bank.", "index": 1}, "Give index with tokens"),
         ({"text": "A bank.", "word": "bank", "words": ["a"]}, "Give words alone"),
-        ({"text": "A bank.", "pos": "NN"}, 'pos is "NN"'),
+        ({"text": "A bank.", "pos": "thing"}, 'pos is "thing"'),
         ({"word": "bank"}, "either text or tokens"),
         ({"text": 5}, "text is 5"),
         ({"text": "a \ud800 b"}, "text is"),

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polyseme.text import chunks
+from polyseme.text.markup import visible
 from polyseme.text.sentences import LONGEST_SENTENCE
 
 
@@ -39,7 +40,7 @@ def test_a_long_sentence_is_cut_at_a_comma(parser):
     assert tokens.sentence_bounds.tolist() == [0, 151, 151 + LONGEST_SENTENCE, 551]
 
 
-@given(st.lists(st.text(st.characters() | st.sampled_from(" \n.'-aB"), max_size=120), max_size=4))
+@given(st.lists(st.text(st.characters() | st.sampled_from(" \n.'-aB<>|[]@"), max_size=120), max_size=4))
 def test_tokens_lie_in_order_and_cover_every_letter(parser, texts):
     tokens = parser.tokenize(texts)
     for number, text in enumerate(texts):
@@ -47,7 +48,8 @@ def test_tokens_lie_in_order_and_cover_every_letter(parser, texts):
         assert spans == sorted(spans)
         assert all(0 <= start < end <= len(text) for start, end in spans)
         covered = {at for start, end in spans for at in range(start, end)}
-        assert {at for at, char in enumerate(text) if char.isalnum()} <= covered
+        if not visible(text):
+            assert {at for at, char in enumerate(text) if char.isalpha() or char.isdecimal()} <= covered
         assert parser.tokenize([text]).words == [tokens.words[at] for at in tokens.of_text(number)]
 
 

@@ -12,7 +12,7 @@ from polyseme.senses.allwords.entries import Choice, choice_of
 from polyseme.senses.rankings import Rankings
 from polyseme.store.space import Table
 from polyseme.text.parser import Parse
-from polyseme.text.targets import Target, spelling
+from polyseme.text.targets import Target, phrasal_lemmas, spelling
 from polyseme.vectors import neighbourhoods
 from polyseme.vectors.blocks import Pooled
 from polyseme.vectors.context import Contexts
@@ -27,11 +27,11 @@ _LEAST_SHARE = 0.02
 def choose(dictionary: Dictionary, parse: Parse, target: Target, given: Instance) -> tuple[Target, Choice]:
     """The senses of the target's part of speech or, if it has none there, of any."""
     form = spelling(parse.tokens, target)
-    words = (
-        [given.lemma]
-        if given.lemma
-        else [target.lemma, form, target.word or form, *(word for word, _ in parse.morphology.lemmas(form))]
-    )
+    words = [target.lemma]
+    if not given.lemma:
+        others = (word for word, _ in parse.morphology.lemmas(form))
+        words = [*phrasal_lemmas(parse, target), *words, form, target.word or form, *others]
+    words += [parse.morphology.plain(word.lower()) for word in words]
     for word in words:
         if len(senses := dictionary.senses_of(word, LETTER_OF_TAG.get(target.pos))):
             return target, choice_of(senses)

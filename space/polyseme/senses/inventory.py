@@ -8,9 +8,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints, best_within, bounds_of, rounded
+from polyseme.arrays import Floats, Ints, Mask, best_within, bounds_of, rounded
 from polyseme.batches import Batch
 from polyseme.instances import Instance
+from polyseme.kernels import kernel
 from polyseme.lexicon.wordnet import WordNet
 from polyseme.requests import DisambiguateRequest
 from polyseme.results import Disambiguation, WordNetSense
@@ -57,6 +58,8 @@ class Inventory:
     kind: Callable[..., Any]
     reading: Callable[[int], tuple[str, str]] | None = None
     """A sense's lemma and tag, where a word can have senses of several readings."""
+    synsets: Ints | None = None
+    """Each sense's synset, where two readings can share one, as "profits" and "profit" do."""
 
     def tag(self, batch: Batch, judge: Judge, request: DisambiguateRequest) -> list[Disambiguation]:
         scene, rows = batch.contexts.scene, unanswered(batch, "no_senses")
@@ -77,9 +80,12 @@ class Inventory:
             contexts = contexts.subset(contested)
             verdict = judge(contexts, [choices[at] for at in contested])
             probabilities = verdict.probabilities()
+            listed = np.ones(len(probabilities), np.bool_)
+            if self.synsets is not None:
+                _merge_repeats(self.synsets[verdict.senses], verdict.target, probabilities, listed)
             clues = reasons(contexts, joined(verdict.credit(log_odds_direction(probabilities, verdict.target))))
             for at, senses, found in zip(
-                contested, self._ranked(verdict, probabilities, request.top), clues, strict=True
+                contested, self._ranked(verdict, probabilities, listed, request.top), clues, strict=True
             ):
                 row = rows[at]
                 row.senses, row.clues = senses, found
@@ -98,13 +104,26 @@ class Inventory:
             assert self.reading
             rows[at].lemma, rows[at].pos = self.reading(verdict.senses[best[at]])
 
-    def _ranked(self, verdict: Verdict, probabilities: Floats, top: int) -> list[list[Any]]:
-        target = verdict.target
+    def _ranked(self, verdict: Verdict, probabilities: Floats, listed: Mask, top: int) -> list[list[Any]]:
+        target, candidates, probabilities = verdict.target[listed], verdict.senses[listed], probabilities[listed]
         order = np.lexsort((-probabilities, target))[np.arange(len(target)) - target.searchsorted(target) < top]
-        described = map(self.described, verdict.senses[order].tolist())
+        described = map(self.described, candidates[order].tolist())
         shown = zip(described, rounded(probabilities[order]), strict=True)
         senses = [self.kind(about[0], probability, *about[1:]) for about, probability in shown]
         return [senses[start:end] for start, end in pairwise(bounds_of(np.bincount(target[order])).tolist())]
+
+
+@kernel
+def _merge_repeats(synsets: Ints, target: Ints, probabilities: Floats, listed: Mask) -> None:
+    """Move all the probability of a target's synset to its likeliest sense. The others are no longer `listed`."""
+    for at in range(len(target)):
+        other = at - 1
+        while other >= 0 and target[other] == target[at] and not (listed[other] and synsets[other] == synsets[at]):
+            other -= 1
+        if other >= 0 and target[other] == target[at]:
+            kept, dropped = (at, other) if probabilities[at] > probabilities[other] else (other, at)
+            probabilities[kept] += probabilities[dropped]
+            probabilities[dropped], listed[dropped] = 0, False
 
 
 def wordnet_inventory(wordnet: WordNet, lookup: Lookup) -> Inventory:
@@ -113,4 +132,4 @@ def wordnet_inventory(wordnet: WordNet, lookup: Lookup) -> Inventory:
         synset = wordnet.synsets[sense]
         return wordnet.names[synset], wordnet.definitions[synset], wordnet.keys[sense], tuple(wordnet.synonyms(synset))
 
-    return Inventory(lookup.choice, described, WordNetSense, wordnet.reading)
+    return Inventory(lookup.choice, described, WordNetSense, wordnet.reading, wordnet.synsets)

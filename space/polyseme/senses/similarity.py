@@ -17,6 +17,7 @@ from polyseme.senses.allwords.blocks import SENSE_BLOCKS
 from polyseme.senses.compact import compact_vectors, topics
 from polyseme.senses.describing import Describing
 from polyseme.senses.tagging import context_fallbacks
+from polyseme.text.spelling import with_spaces
 from polyseme.text.targets import spelling
 from polyseme.vectors.features import DENSE_BLOCKS, Describer
 
@@ -113,11 +114,7 @@ def _compare(reader: Reader, one: Any, other: Any) -> tuple[float | None, float 
                 float(expit(np.dot(cosines(one, other), list(SAME_SENSE.values())) + SAME_SENSE_BIAS)), 6
             )
         return round(float(one.compact @ other.compact), 6), same_sense, one.fallback or other.fallback
-    space = reader.space
-    ours, theirs = (
-        side.topic if isinstance(side, Use) else text_vectors([side], reader.parser, space, space.topical)[0]
-        for side in (one, other)
-    )
+    ours, theirs = (side.topic if isinstance(side, Use) else _topic(reader, side) for side in (one, other))
     if not (ours.any() and theirs.any()):
         return None, None, "unknown_word"
     return (
@@ -125,6 +122,16 @@ def _compare(reader: Reader, one: Any, other: Any) -> tuple[float | None, float 
         None,
         next((side.fallback for side in (one, other) if isinstance(side, Use)), None),
     )
+
+
+def _topic(reader: Reader, phrase: str) -> Floats:
+    """A word that the space lacks is read with spaces for its underscores, and then without its accents."""
+    space, words = reader.space, phrase.split()
+    for respelled in (with_spaces, reader.parser.morphology.plain):
+        rows = space.rows(map(str.lower, words))
+        words = " ".join(w if row >= 0 else respelled(w.lower()) for w, row in zip(words, rows, strict=True)).split()
+    topic: Floats = text_vectors([" ".join(words)], reader.parser, space, space.topical)[0]
+    return topic
 
 
 def _blamed(problem: Problem, pair: int, side: str) -> PolysemeError:

@@ -16,6 +16,7 @@ from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.relatedness import best_by_neighbour
 from polyseme.lexicon.relations import WORD_LETTER_OF_TAG
+from polyseme.lexicon.slurs import Slurs
 from polyseme.lexicon.statistics import relations_at
 from polyseme.lexicon.wordnet import LETTER_OF_TAG
 from polyseme.requests import ClueOptions
@@ -58,6 +59,7 @@ class Substituter:
         self._lexicon, self._space, self._corpus = lexicon, lexicon.space, lexicon.general
         self._typical_filler = lru_cache(_CACHED)(self._filler_centre)
         self._neighbours = lru_cache(_CACHED // 10)(self._nearest)
+        self._is_slur = lru_cache(_CACHED)(self._can_be_slur)
 
     def rows(self, batch: Batch, judged: SenseBlocks | None, top: int | None) -> list[Substitutes]:
         ranked = []
@@ -83,6 +85,8 @@ class Substituter:
         beliefs = judged.beliefs() if judged else [{}] * len(contexts)
         for at, target in enumerate(contexts.targets):
             lemma, letter = target.lemma.lower(), WORD_LETTER_OF_TAG.get(target.pos)
+            if space.rows([lemma])[0] < 0:
+                lemma = self._lexicon.morphology.plain(lemma)
             given = batch.instances[target.instance].candidates
             words = self._candidates(lemma, letter, beliefs[at]) if given is None else list(dict.fromkeys(given))
             lowered = [word.lower() for word in words]
@@ -125,14 +129,21 @@ class Substituter:
             words = [
                 word
                 for synset in [*likely, *self._broader[likely].indices.tolist()]
+                if not self._slurs.has_synset(synset)
                 for word in wordnet.synonyms(synset)
             ]
         found = dict.fromkeys([*words[:_MOST_FROM_WORDNET], *islice(self._neighbours(lemma, letter), _NEIGHBOURS)])
+        morphology = self._lexicon.morphology
+        plain = morphology.plain(lemma)
         return [
             word
             for word in found
-            if lemma not in word.lower().split() and lemma not in self._lexicon.morphology.spellings(word.lower())
+            if plain not in (*word.lower().split(), *morphology.spellings(word.lower())) and not self._is_slur(word)
         ]
+
+    def _can_be_slur(self, word: str) -> bool:
+        forms = {word, self._lexicon.morphology.base(word.lower())}
+        return self._space.language == "en" and any(map(self._slurs.has_word, forms))
 
     def _vectors(self, words: Sequence[str]) -> tuple[Floats, Floats, Ints]:
         """A phrase has no row, and goes by its rarest word."""
@@ -190,6 +201,10 @@ class Substituter:
                 chances @ np.array([[word in definition for word in words] for definition in definitions])
             ),
         }
+
+    @cached_property
+    def _slurs(self) -> Slurs:
+        return Slurs(self._lexicon.hierarchy().wordnet)
 
     @cached_property
     def _links(self) -> sparse.csr_array:

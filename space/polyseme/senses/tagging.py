@@ -10,7 +10,7 @@ from polyseme.requests import DisambiguateRequest
 from polyseme.results import Clue, Disambiguation, Fallback, Sense
 from polyseme.senses.describing import Describing
 from polyseme.senses.model import POOL, Model
-from polyseme.text.targets import Target, spelling
+from polyseme.text.targets import Target, phrasal_lemmas, spelling
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.description import Description
 from polyseme.vectors.reasons import reasons
@@ -57,10 +57,12 @@ def _classifier_name(batch: Batch, target: Target, model: Model) -> str | None:
     if model.card.pooled:
         return POOL
     names = [target.lemma.lower()]
-    if batch.instances[target.instance].lemma is None:
+    if (given := batch.instances[target.instance].lemma) is not None:
+        names.append(given.lower())
+    else:
         scene = batch.contexts.scene
         form = spelling(scene.tokens, target)
-        names += [form, (target.word or form).lower()]
+        names = [*phrasal_lemmas(scene.parse, target), *names, form, (target.word or form).lower()]
         if target.pos == "PROPN":
             # The parser leaves "Apples" as it is.
             names += [lemma for lemma, _ in scene.morphology.lemmas(form)]

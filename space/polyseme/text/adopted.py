@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from polyseme.arrays import Ints
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean
+from polyseme.text.homographs import settle_homographs
 from polyseme.text.parser import Parse, Parser
 from polyseme.text.tokens import Tokens
 
@@ -47,6 +48,7 @@ def adopting(parser: Parser, doc: Doc, has_own_states: bool) -> Parser:
         states=np.asarray(doc.tensor)[list(place)] if has_own_states else parser.parse(tokens).states,
         has_dependencies=True,
     )
+    settle_homographs(parse)
 
     def same_parse(tokens: Tokens, sentences: Ints | None = None) -> Parse:
         return parse

@@ -14,6 +14,7 @@ from spacy.tokenizer import Tokenizer
 
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean, is_clean
+from polyseme.text.embedded import parts_of
 from polyseme.text.memory import keep_earliest
 
 _CAPACITY = 100_000
@@ -84,6 +85,7 @@ class ChunkTokenizer:
         cleaned = {chunk: clean(chunk) for chunk in chunks if not is_clean(chunk)}
         spellings = [cleaned[chunk][0] if chunk in cleaned else chunk for chunk in chunks]
         for chunk, tokens in zip(chunks, self._split(spellings), strict=True):
+            tokens = self._opened(tokens)
             if chunk in cleaned:
                 _, starts, ends = cleaned[chunk]
                 tokens = [Token(starts[t.start], ends[t.end - 1], *t[2:]) for t in tokens]
@@ -103,6 +105,21 @@ class ChunkTokenizer:
             chain.from_iterable([_token(chunk, at, len(part), self._norm(part)) for at, part in tokens])
         )
         return True
+
+    def _opened(self, tokens: list[Token]) -> list[Token]:
+        """With any word that lies inside a token as a token of its own."""
+        opened = []
+        for token in tokens:
+            if not (parts := parts_of(token.word)):
+                opened.append(token)
+            for start, end, is_text in parts:
+                word, offset = token.word[start:end], token.start + start
+                if is_text:
+                    (own,) = self._split([word])
+                    opened += (Token(t.start + offset, t.end + offset, *t[2:]) for t in self._opened(own))
+                else:
+                    opened.append(Token(offset, offset + len(word), word, word.lower(), word.lower(), 0))
+        return opened
 
     def _split(self, spellings: list[str]) -> Iterable[list[Token]]:
         # spaCy knows "don't" but not "DON'T".

@@ -6,8 +6,10 @@ import numpy as np
 
 from polyseme.errors import InputError, PolysemeError, quoted
 from polyseme.instances import Instance
+from polyseme.text.markup import visible
 from polyseme.text.matching import Fit, Match, Matcher
 from polyseme.text.parser import Parse, Parser
+from polyseme.text.spelling import with_spaces
 from polyseme.text.targets import Target, content_words, target_at
 from polyseme.text.tokens import Tokens
 
@@ -74,7 +76,8 @@ class TargetFinder:
 
     def _candidates(self, tokens: Tokens, text: int, instance: Instance) -> Sequence[int]:
         within = tokens.of_text(text)
-        if not within:
+        # A line of a page may hold nothing but tags, which is no mistake.
+        if not within and not visible(instance.content):
             raise InputError("blank_text", "The text is blank. Give some words, or leave it out.")
         if (span := instance.span) is not None:
             return covered(tokens, text, *span)
@@ -104,7 +107,7 @@ class TargetFinder:
             raise _not_single(parse.tokens, found)
         if instance.lemma is None and instance.pos is None:
             return found
-        return [t._replace(lemma=instance.lemma or t.lemma, pos=instance.pos or t.pos) for t in found]
+        return [t._replace(lemma=with_spaces(instance.lemma or t.lemma), pos=instance.pos or t.pos) for t in found]
 
     def _spanned(self, parse: Parse, at: int, instance: Instance, first: int, end: int) -> Target:
         matcher = instance.word and self._matcher(instance)

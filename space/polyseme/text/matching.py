@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from polyseme.text.chunks import forms_of
 from polyseme.text.parser import Parse, Parser
+from polyseme.text.spelling import with_spaces
 from polyseme.text.tokens import Tokens
 
 # The tags that the parser gives to inflected words when it takes them for something else.
@@ -19,7 +20,10 @@ _PARTICLES = frozenset(
 class Fit(IntEnum):
     NONE = 0
     PLAUSIBLE = 1
-    """Only as another part of speech than the parser's: "ground" for "grind" in "on the ground"."""
+    """Only as another part of speech than the parser's: "ground" for "grind" in "on the ground".
+
+    Or only without its accents: "rose" for "rosé".
+    """
     GOOD = 2
 
 
@@ -49,9 +53,11 @@ class Matcher:
         self._morphology = parser.morphology
         self._by_first: dict[str, list[tuple[tuple[str, ...], str]]] = {}
         for word in words:
-            chunks = parser.split_chunks(word.split())
-            if forms := tuple(form for chunk in chunks for form in forms_of(chunk)):
-                self._by_first.setdefault(forms[0], []).append((forms, word))
+            # "ice cream" and "ice_cream" find each other.
+            for written in dict.fromkeys([word, with_spaces(word), "_".join(word.split())]):
+                chunks = parser.split_chunks(written.split())
+                if forms := tuple(form for chunk in chunks for form in forms_of(chunk)):
+                    self._by_first.setdefault(self._morphology.plain(forms[0]), []).append((forms, word))
         self._firsts = frozenset(self._by_first)
 
     def candidates(self, tokens: Tokens, within: range) -> list[int]:
@@ -68,7 +74,9 @@ class Matcher:
             if found and at < found[-1].end:
                 continue
             form = parse.tokens.forms[at]
-            spellings = sorted({*self._morphology.spellings(form), parse.lemmas[at].lower()} & self._firsts)
+            spellings = sorted(
+                {*self._morphology.spellings(form), self._morphology.plain(parse.lemmas[at].lower())} & self._firsts
+            )
             options = [
                 self._match(parse, at, stop, forms, word)
                 for spelling in spellings
@@ -90,10 +98,11 @@ class Matcher:
 
     def _token_fit(self, parse: Parse, at: int, wanted: str) -> Fit:
         form, lemma, pos = parse.tokens.forms[at], parse.lemmas[at].lower(), parse.pos[at]
-        if wanted in (form, lemma, form.rstrip(".")):
+        plain = self._morphology.plain
+        if wanted in (form, lemma, form.rstrip(".")) or wanted in (plain(form), plain(lemma)):
             return Fit.GOOD
-        tags = {tag for plausible, tag in self._morphology.lemmas(form) if plausible == wanted}
+        tags = {tag for plausible, tag in self._morphology.lemmas(form) if wanted in (plausible, plain(plausible))}
         if not tags:
-            return Fit.NONE
+            return Fit.PLAUSIBLE if plain(wanted) in self._morphology.spellings(form) else Fit.NONE
         doubtful = pos in _DOUBTFUL_TAGS or not self._morphology.knows(lemma)
         return Fit.GOOD if doubtful or pos in tags else Fit.PLAUSIBLE

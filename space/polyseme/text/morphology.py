@@ -6,6 +6,8 @@ from functools import lru_cache
 from spacy.language import Language
 from spacy.lookups import Lookups
 
+from polyseme.text.spelling import unaccented
+
 _CLASSES = ("verb", "noun", "adj", "adv")
 _CACHED_FORMS = 30_000
 _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
@@ -23,6 +25,12 @@ class Morphology:
         self._irregular = {pos: irregular.get(pos, {}) for pos in _CLASSES}
         self._rules = {pos: [(old, new) for old, new in rules.get(pos, ()) if old] for pos in _CLASSES}
         self._english = nlp.lang == "en"
+        # A form that is both a verb and the past of another, with that other: "lay" and "lie".
+        self.homographs: dict[str, str] = {
+            form: lemmas[0]
+            for form, lemmas in self._irregular["verb"].items()
+            if self._english and form in self._known["verb"] and form not in lemmas
+        }
         self.has_tables = bool(self._lookup or rules)
         self.stop_words = frozenset(nlp.Defaults.stop_words)
         self.lemmas = lru_cache(_CACHED_FORMS)(self._lemmas)
@@ -30,7 +38,12 @@ class Morphology:
         self.base = lru_cache(_CACHED_FORMS)(self._base)
 
     def knows(self, word: str) -> bool:
+        word = self.plain(word)
         return any(word in known for known in self._known.values())
+
+    def plain(self, word: str) -> str:
+        """Without its accents in English, where they are optional. Elsewhere they tell words apart."""
+        return unaccented(word) if self._english else word
 
     def _lemmas(self, form: str) -> tuple[tuple[str, str], ...]:
         """Each plausible lemma other than the form itself, with its Universal tag; the likeliest first."""
@@ -39,7 +52,7 @@ class Morphology:
         # "its" and "as" are no plurals.
         classes = () if form in self.stop_words and len(form) < 4 else _CLASSES
         stems = [(stem, pos) for pos in classes if pos not in listed for stem in self._stems(form, pos)]
-        found = irregular + [(stem, pos) for stem, pos in stems if stem in self._known[pos]]
+        found = irregular + [(stem, pos) for stem, pos in stems if self.plain(stem) in self._known[pos]]
         if not found and not self.knows(form) and form not in self.stop_words:
             found = [(stem, pos) for stem, pos in stems if pos != "adj"]
         if isinstance(looked_up := self._lookup.get(form), str):
@@ -48,7 +61,8 @@ class Morphology:
 
     def _spellings(self, form: str) -> frozenset[str]:
         """Every word that a user might type to mean this form."""
-        return frozenset((form, form.rstrip(".") or form, *(lemma for lemma, _ in self.lemmas(form))))
+        words = (form, form.rstrip(".") or form, *(lemma for lemma, _ in self.lemmas(form)))
+        return frozenset((*words, *map(self.plain, words)))
 
     def _base(self, form: str) -> str:
         """One lemma for a form, whatever its sentence."""

@@ -16,6 +16,7 @@ from polyseme.arrays import Array, Floats, Ints, ranges
 from polyseme.errors import UnavailableError
 from polyseme.store import default_parser
 from polyseme.text.chunks import ChunkTokenizer
+from polyseme.text.homographs import settle_homographs
 from polyseme.text.morphology import Morphology
 from polyseme.text.pipelines import FastPipeline, StockPipeline
 from polyseme.text.tokens import Tokens, tokenize
@@ -123,7 +124,9 @@ class Parser:
         tags, pos, lemmas, deps = map(spread, ("tags", "pos", "lemmas", "deps"))
         if not self.has_dependencies:
             heads[parsed] = _chained(tokens)[parsed]
-        return Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states, self.has_dependencies)
+        parse = Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states, self.has_dependencies)
+        settle_homographs(parse)
+        return parse
 
 
 def _chained(tokens: Tokens) -> Ints:

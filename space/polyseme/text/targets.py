@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyseme.text.parser import Parse
+from polyseme.text.spelling import with_spaces
 from polyseme.text.tokens import Tokens
 
 
@@ -28,7 +29,14 @@ def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequenc
         words = list((tokens.words if parse.pos[head] == "PROPN" else tokens.forms)[first:end])
         words[head - first] = lemma
         lemma = _joined(tokens, first, words)
-    return Target(instance, first, end, head, " ".join([lemma, *wanted[end - first :]]), parse.pos[head])
+    lemma = with_spaces(" ".join([lemma, *wanted[end - first :]]))
+    return Target(instance, first, end, head, lemma, parse.pos[head])
+
+
+def phrasal_lemmas(parse: Parse, target: Target) -> list[str]:
+    """The "take off" of a target that is just the "took" of "took it off", or nothing."""
+    particle = parse.particles.get(target.head, -1)
+    return [f"{target.lemma.lower()} {parse.tokens.forms[particle]}"] if particle >= target.end else []
 
 
 def content_words(parse: Parse, instance: int, within: range) -> list[Target]:

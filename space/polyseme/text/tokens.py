@@ -11,13 +11,14 @@ from polyseme.arrays import Ints, Mask, owners
 from polyseme.kernels import kernel
 from polyseme.text import sentences
 from polyseme.text.chunks import FIELDS, ChunkTokenizer
+from polyseme.text.markup import visible
 
 _GAP = re.compile(r"(\s+)")
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """White space is no token. `starts` and `ends` count code points in each text as it was sent."""
+    """White space and markup are no tokens. `starts` and `ends` count code points in each text as it was sent."""
 
     texts: Sequence[str]
     text_bounds: Ints
@@ -44,8 +45,10 @@ class Tokens:
 
 
 def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
+    marked_up = {at: seen for at, seen in enumerate(map(visible, texts)) if seen}
+    plain = [marked_up[at].text if at in marked_up else text for at, text in enumerate(texts)] if marked_up else texts
     # Each text splits into chunk, gap, ..., chunk. A blank line put after it makes whole pairs.
-    split = [[*_GAP.split(text), "\n\n"] for text in texts]
+    split = [[*_GAP.split(text), "\n\n"] for text in plain]
     parts = list(chain.from_iterable(split))
     by_chunk = tokenizer(parts[::2])
     fields = list(chain.from_iterable(by_chunk))
@@ -56,6 +59,9 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
     chunks = np.array([list(map(len, by_chunk)), lengths[::2], lengths[1::2], newlines], np.int64)
     spaced, opens_paragraph = np.zeros((2, len(words) + 1), np.bool_)
     text_bounds = _lay_out(np.array(list(map(len, split)), np.int64) // 2, chunks, places, spaced, opens_paragraph)
+    for at, seen in marked_up.items():
+        own = places[:, text_bounds[at] : text_bounds[at + 1]]
+        own[:] = seen.starts[own[0]], seen.ends[own[1] - 1]
     bounds = sentences.sentence_bounds(traits, spaced, opens_paragraph)
     sentences.respace(spaced, traits, bounds)
     return Tokens(

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.arrays import Array, Floats, Ints, Mask
 from polyseme.store.space import Space
+from polyseme.text.morphology import Morphology
 from polyseme.text.parser import Parse, hashes
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
@@ -20,6 +21,16 @@ class Lexical(Protocol):
     def discsubs(self, contexts: "Contexts") -> Floats: ...
 
     def classes(self, forms: Sequence[str]) -> Ints: ...
+
+
+def known_rows(space: Space, morphology: Morphology, forms: Sequence[str]) -> Ints:
+    """Each form's row of the space or, failing that, the row of its unaccented spelling or of its lemma, or -1."""
+    rows = space.rows(forms)
+    for respelled in (morphology.plain, morphology.base, lambda form: morphology.plain(morphology.base(form))):
+        if not (missing := np.flatnonzero(rows < 0).tolist()):
+            break
+        rows[missing] = space.rows(respelled(forms[at]) for at in missing)
+    return rows
 
 
 class Scene:
@@ -38,10 +49,11 @@ class Scene:
 
     @cached_property
     def rows(self) -> Ints:
-        """Each token's row of the space, or failing that its lemma's, or -1."""
+        """Each token's row of the space, or -1."""
         rows = self.space.rows(self.tokens.forms)
         missing = np.flatnonzero((rows < 0) & self.tokens.is_word)
-        rows[missing] = self.space.rows(self.morphology.base(self.tokens.forms[at]) for at in missing.tolist())
+        if len(missing):
+            rows[missing] = known_rows(self.space, self.morphology, [self.tokens.forms[at] for at in missing.tolist()])
         return rows
 
     @cached_property

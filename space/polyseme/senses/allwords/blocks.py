@@ -62,7 +62,7 @@ class SenseBlocks:
         beliefs: list[dict[int, float]] = [{} for _ in range(self._size)]
         columns = (self.judgement.target, self.judgement.candidates.synsets, self.probabilities)
         for target, synset, probability in zip(*(column.tolist() for column in columns), strict=True):
-            beliefs[target][synset] = probability
+            beliefs[target][synset] = beliefs[target].get(synset, 0) + probability
         return beliefs
 
     def context(self) -> Dense:

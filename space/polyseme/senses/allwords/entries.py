@@ -1,11 +1,13 @@
 """Which of WordNet's senses a word could have, given its form, lemma and part of speech."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ints
+from polyseme.lexicon.slurs import Slurs
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
 from polyseme.lexicon.wordnet_database import LETTERS
 from polyseme.results import Fallback
@@ -26,6 +28,7 @@ _OTHER_LETTERS = {"n": "avr", "v": "anr", "a": "nvr", "r": "anv", None: "ranv"}
 READINGS = 3 + len(LETTERS)
 """How an entry relates to the parser's reading of a word: it is that reading, the inflected form
 itself ("glasses"), another lemma ("leaf" for "leaves"), or one that the parser took for each part of speech."""
+ITSELF, OTHER_LEMMA = 1, 2
 
 
 class Choice(NamedTuple):
@@ -34,6 +37,7 @@ class Choice(NamedTuple):
     senses: Ints
     readings: Ints
     fallback: Fallback | None = None
+    has_slur: bool = False
 
 
 def choice_of(senses: Ints, fallback: Fallback | None = None) -> Choice:
@@ -52,13 +56,33 @@ _NO_SENSES, _NAME = choice_of(_zeros(0), "no_senses"), choice_of(_zeros(0), "nam
 class Entries:
     def __init__(self, wordnet: WordNet, morphology: Morphology) -> None:
         self._wordnet, self._morphology = wordnet, morphology
+        self._slurs = Slurs(wordnet)
         self.of_word = lru_cache(_CACHED)(self._of_word)
         self.of_lemma = lru_cache(_CACHED)(self._of_lemma)
         self.of_name = lru_cache(_CACHED // 2)(self._of_name)
         self.of_entry = lru_cache(_CACHED // 2)(self._of_entry)
 
     def _of_entry(self, entry: int) -> Choice:
-        return choice_of(np.array(self._wordnet.senses(entry)))
+        senses = np.array(self._wordnet.senses(entry))
+        has_slur = any(map(self._slurs.has_synset, self._wordnet.synsets[senses].tolist()))
+        return choice_of(senses)._replace(has_slur=has_slur)
+
+    def of_readings(self, readings: Mapping[int, int], fallback: Fallback | None = None) -> Choice:
+        """The senses of several entries, given the reading that each is."""
+        parts = list(map(self.of_entry, readings))
+        kinds = np.array(list(readings.values())).repeat([len(part.senses) for part in parts])
+        senses = np.concatenate([part.senses for part in parts])
+        return Choice(senses, kinds, fallback, any(part.has_slur for part in parts))
+
+    def without_slurs(self, choice: Choice, *, is_sure: bool, is_counted: bool) -> Choice:
+        """For a name. Unless it `is_sure` to be one, only the slurs that WordNet spells as names go, such as Jerry.
+
+        "The Indians" are counted, and keep a sense whose usage domain is meant for another of its words.
+        """
+        wordnet, is_slur = self._wordnet, self._slurs.is_glossed_as_one if is_counted else self._slurs.has_synset
+        dropped = np.array(list(map(is_slur, wordnet.synsets[choice.senses].tolist())))
+        kept = ~(dropped & (is_sure | wordnet.can_be_name[choice.senses]))
+        return Choice(choice.senses[kept], choice.readings[kept], choice.fallback) if kept.any() else _NAME
 
     def _of_word(self, form: str, lemma: str, tag: str, role: str | None = None) -> Choice:
         """The parser's reading, and those that it is often confused with. If WordNet lacks it, any other.
@@ -72,24 +96,23 @@ class Entries:
         else:
             return _NO_SENSES
         itself = self._wordnet.entry(form, letter)
-        readings = {entry: 0 if entry == entries[0] else 1 if entry == itself else 2 for entry in entries}
+        readings = {
+            entry: 0 if entry == entries[0] else ITSELF if entry == itself else OTHER_LEMMA for entry in entries
+        }
         for other in "" if role is None else _confusable(form, lemma, letter, role):
             readings |= dict.fromkeys(self._readings(form, None, other)[:1], 3 + LETTERS.index(letter))
         fallback: Fallback | None = None if letter == own else "other_pos"
         if list(readings.values()) == [0]:
             only = self.of_entry(entries[0])
             return only._replace(fallback=fallback) if fallback else only
-        parts = [self.of_entry(entry).senses for entry in readings]
-        kinds = np.array(list(readings.values())).repeat(list(map(len, parts)))
-        return Choice(np.concatenate(parts), kinds, fallback)
+        return self.of_readings(readings, fallback)
 
     def _readings(self, form: str, lemma: str | None, letter: str) -> list[int]:
         """A form's entries in one part of speech, the likeliest first."""
         plausible = [word for word, pos in self._morphology.lemmas(form) if pos == TAG_OF_LETTER[letter]]
         words = [lemma, form, *plausible] if lemma else [*plausible, form] if letter == "v" else [form, *plausible]
         entries = list(dict.fromkeys(entry for word in words if (entry := self._entry(word, letter)) is not None))
-        # A verb's tag says which form it is, so "found" and "saw" are left to the parser.
-        return entries[:1] if letter == "v" or (lemma == form and letter == "n") else entries
+        return entries[:1] if lemma == form and letter == "n" else entries
 
     def _of_lemma(self, lemma: str, tag: str) -> Choice:
         """The senses of a lemma that the user gave."""
@@ -102,13 +125,14 @@ class Entries:
     def _of_name(self, form: str, in_longer_name: bool) -> Choice:
         """Only the senses that WordNet capitalises. The Smith of "Ann Smith" is none of its Smiths."""
         wordnet = self._wordnet
-        if not len(senses := self._of_word(form, self._morphology.base(form), "NOUN").senses):
+        word = self._of_word(form, self._morphology.base(form), "NOUN")
+        if not len(senses := word.senses):
             return _NAME
         senses = senses[wordnet.can_be_name[senses]]
         if in_longer_name:
             synsets = wordnet.synsets[senses]
             senses = senses[~(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON))]
-        return choice_of(senses) if len(senses) else _NAME
+        return choice_of(senses)._replace(has_slur=word.has_slur) if len(senses) else _NAME
 
     def _entry(self, word: str, letter: str) -> int | None:
         if word.isalpha():

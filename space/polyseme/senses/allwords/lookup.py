@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from polyseme.instances import Instance
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
-from polyseme.senses.allwords.entries import Choice, Entries, role_of
+from polyseme.senses.allwords.entries import OTHER_LEMMA, Choice, Entries, role_of
 from polyseme.senses.allwords.multiwords import Multiword, Multiwords
 from polyseme.text.morphology import Morphology
 from polyseme.text.parser import Parse
@@ -41,15 +41,28 @@ class Lookup:
 
         A span that the user marked is widened only to a verb such as "take place", whose parts mean little alone.
         """
-        lemma, pos = given.lemma, given.pos
-        if lemma is not None:
-            return target, self.entries.of_lemma(lemma, target.pos)
+        target, choice = self._choice(parse, target, given)
+        return target, self._heeding_names(parse, target, choice) if choice.has_slur else choice
+
+    def _heeding_names(self, parse: Parse, target: Target, choice: Choice) -> Choice:
+        """No slur is the sense of a name. The tagger misses some, so a capital or a missing article counts too."""
+        determiners = _determiners(parse, target)
+        is_counted = parse.tags[target.head] in ("NNS", "NNPS") or not determiners.isdisjoint(("a", "an"))
+        signs = (parse.tokens.words[target.head][0].isupper(), not (is_counted or determiners))
+        if target.pos != "PROPN" and not any(signs):
+            return choice
+        return self.entries.without_slurs(choice, is_sure=target.pos == "PROPN" or all(signs), is_counted=is_counted)
+
+    def _choice(self, parse: Parse, target: Target, given: Instance) -> tuple[Target, Choice]:
+        pos = given.pos
+        if given.lemma is not None:
+            return target, self.entries.of_lemma(target.lemma, target.pos)
         multiword = self._multiwords_in(parse).get(target.first)
         if multiword and (target.end <= multiword.end or target.first == multiword.particle):
             wider = self._widened(parse, target.instance, multiword)
             may_widen = wider.pos == "VERB" or wider[1:3] == target[1:3] or given.span is None
             if may_widen and (pos is None or LETTER_OF_TAG.get(pos) == LETTER_OF_TAG[wider.pos]):
-                return wider, self.entries.of_entry(multiword.entry)
+                return wider, self._of_multiword(parse, wider, multiword.entry)
         form = spelling(parse.tokens, target)
         if target.pos == "PROPN" and (pos or not parse.tokens.words[target.head].islower()):
             in_longer_name = "PROPN" in (
@@ -57,13 +70,23 @@ class Lookup:
                 *parse.pos[target.end : target.end + 1],
             )
             name = self.entries.of_name(form, in_longer_name)
-            if len(name.senses) or pos or not _is_title(parse, target):
+            # A title, such as "the Security Committee", is a common noun.
+            if len(name.senses) or pos or "the" not in _determiners(parse, target):
                 return target, name
             common = self.entries.of_word(form, parse.morphology.base(form), "NOUN")
             return target, name if common.fallback else common
         return target, self.entries.of_word(
             form, target.lemma.lower(), target.pos, None if pos else role_of(parse, target)
         )
+
+    def _of_multiword(self, parse: Parse, target: Target, entry: int) -> Choice:
+        """In "lay down", that entry and "lie down" compete."""
+        form = parse.tokens.forms[target.first]
+        if target.pos != "VERB" or form not in parse.morphology.homographs:
+            return self.entries.of_entry(entry)
+        rest = target.lemma.partition(" ")[2]
+        rivals = (self._wordnet.entry(f"{verb} {rest}", "v") for verb in (form, parse.morphology.homographs[form]))
+        return self.entries.of_readings({entry: 0} | {e: OTHER_LEMMA for e in rivals if e is not None and e != entry})
 
     def _widened(self, parse: Parse, instance: int, multiword: Multiword) -> Target:
         entry = self._wordnet.entries[multiword.entry]
@@ -77,7 +100,8 @@ class Lookup:
         return self._latest[1]
 
 
-def _is_title(parse: Parse, target: Target) -> bool:
-    """Whether a capitalised noun heads a phrase with "the", as in "the Security Committee"."""
+def _determiners(parse: Parse, target: Target) -> set[str]:
     before = range(max(target.first - _LONGEST_TITLE, 0), target.first)
-    return any(parse.tokens.forms[at] == "the" and parse.heads[at] == target.head for at in before)
+    return {
+        parse.tokens.forms[at] for at in before if parse.heads[at] == target.head and parse.deps[at] in ("det", "poss")
+    }

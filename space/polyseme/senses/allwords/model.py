@@ -13,7 +13,7 @@ from polyseme.senses.allwords.entries import Choice
 from polyseme.senses.allwords.inputs import Surroundings
 from polyseme.senses.allwords.lookup import Lookup
 from polyseme.senses.allwords.network import Candidates, Gradients, Pass
-from polyseme.senses.allwords.priors import situations
+from polyseme.senses.allwords.priors import situations, with_rival_verbs
 from polyseme.senses.allwords.stored import read_trained, word_table
 from polyseme.store.space import Space
 from polyseme.text.parser import Parser
@@ -35,6 +35,7 @@ class AllWords:
         self.glosses = gloss_table(wordnet, parser, space, cache)
         self.words = word_table(trained, space, cache)
         self.lookup = Lookup(wordnet, parser.morphology, trained.evidence)
+        self.situation_prior = with_rival_verbs(trained.situation_prior)
         self.sense_rows = np.full(len(wordnet.names), -1)
         self.sense_rows[trained.synsets] = np.arange(len(trained.synsets))
 
@@ -52,7 +53,7 @@ class Judgement:
         self._surroundings = Surroundings(contexts)
         self.run = Pass(model.trained.weights, model.words, self._surroundings.inputs)
         letters = wordnet.letters[wordnet.entry_of_sense[self.senses]]
-        by_writing = model.trained.situation_prior[letters, situations(wordnet, contexts, choices)]
+        by_writing = model.situation_prior[letters, situations(wordnet, contexts, choices)]
         self.prior = model.trained.prior[self.senses] + by_writing
         self.evidence = self.run.scores(self.candidates, model.trained.sense_vectors, model.glosses)
 

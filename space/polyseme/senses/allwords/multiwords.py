@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
 from polyseme.text.parser import Parse
+from polyseme.text.spelling import all_unaccented
 
 _JOINT = re.compile(r"[_-]|(?='s(?:_|$))")
 _NOUN_TAGS = ("NOUN", "PROPN")
@@ -62,12 +63,15 @@ class Multiwords:
 
     def matches(self, parse: Parse) -> Iterator[Multiword]:
         """Every match that the parse allows, by first token, and the longest first."""
-        known, forms, lemmas = self._entries, parse.tokens.forms, parse.lemmas
+        known, forms, lemmas = self._entries, all_unaccented(parse.tokens.forms), all_unaccented(parse.lemmas)
         sentence_of = [*parse.tokens.sentence_of.tolist(), -1]
-        for first in self._possible_firsts(parse):
+        for first in self._possible_firsts(parse, forms, lemmas):
             form, lemma = forms[first], lemmas[first]
             # The form is tried before the lemma: "tracked vehicle" is no "track vehicle".
             keys = [form] if form == lemma else [form, lemma.lower()]
+            # But in "he lay down", the grammar has chosen "lie".
+            if form in parse.morphology.homographs and parse.pos[first] == "VERB":
+                keys = keys[::-1]
             spans: list[tuple[int, str]] = []
             at = first + 1
             while keys and sentence_of[at] == sentence_of[first]:
@@ -77,15 +81,15 @@ class Multiwords:
                     spans[:0] = [(at + 1, key) for key in keys if known[key]]
                 at += 1
             for end, key in spans:
-                if match := self._match(parse, first, end, key):
+                if match := self._match(parse, forms, first, end, key):
                     yield match
             if (particle := parse.particles.get(first, first)) > first + 1:
                 entries = dict(known.get(f"{lemma.lower()} {forms[particle]}", ()))
                 if "v" in entries:
                     yield Multiword(first, first + 1, particle, entries["v"], 0.9)
 
-    def _possible_firsts(self, parse: Parse) -> list[int]:
-        forms, lemmas = [*parse.tokens.forms, ""], [*map(str.lower, parse.lemmas), ""]
+    def _possible_firsts(self, parse: Parse, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
+        forms, lemmas = [*forms, ""], [*map(str.lower, lemmas), ""]
         seconds, none, particles = self._seconds, frozenset[str](), parse.particles
         return [
             at
@@ -97,8 +101,8 @@ class Multiwords:
             or at in particles
         ]
 
-    def _match(self, parse: Parse, first: int, end: int, key: str) -> Multiword | None:
-        forms, pos, heads = parse.tokens.forms, parse.pos, parse.heads[first:end].tolist()
+    def _match(self, parse: Parse, forms: Sequence[str], first: int, end: int, key: str) -> Multiword | None:
+        pos, heads = parse.pos, parse.heads[first:end].tolist()
         words = [at for at in range(first, end) if forms[at] != "-"]
         inflected = {at for at, part in zip(words, key.split(" "), strict=False) if forms[at] != part}
         outward = [at for at in words if not first <= heads[at - first] < end or heads[at - first] == at]

@@ -4,13 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.arrays import Ints
+from polyseme.arrays import Floats, Ints
 from polyseme.lexicon.wordnet import WordNet
-from polyseme.senses.allwords.entries import READINGS, Choice
+from polyseme.lexicon.wordnet_database import LETTERS
+from polyseme.senses.allwords.entries import ITSELF, OTHER_LEMMA, READINGS, Choice
 from polyseme.vectors.context import Contexts
 
 SITUATIONS = 3 * READINGS
 """Which reading a sense belongs to, and whether WordNet capitalises it while the text does or does not."""
+
+
+# Enough for the grammar's "will fell" to outweigh how much commoner "fall" is.
+_RIVAL_VERB = -5.0
+
+
+def with_rival_verbs(situation_prior: Floats) -> Floats:
+    """Set the prior of a verb's second lemma, such as the "lie" of "lay", where training has not learned one."""
+    prior = situation_prior.copy()
+    rivals = prior[LETTERS.index("v"), 3 * ITSELF : 3 * (OTHER_LEMMA + 1)]
+    if not rivals.any():
+        rivals[:] = _RIVAL_VERB
+    return prior
 
 
 def situations(wordnet: WordNet, contexts: Contexts, choices: Sequence[Choice]) -> Ints:
