@@ -24,7 +24,8 @@ ENV POLYSEME_HOST=0.0.0.0 \
 USER 10001
 VOLUME /var/lib/polyseme
 EXPOSE 8000
+# The empty ProxyHandler keeps the check off any proxy that the container is given.
 HEALTHCHECK --start-period=60s --timeout=5s \
-    CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/health' % os.environ['POLYSEME_PORT'])"]
+    CMD ["python", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:%s/health' % os.environ['POLYSEME_PORT'])"]
 ENTRYPOINT ["polyseme"]
 CMD ["serve"]

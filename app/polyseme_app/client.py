@@ -6,11 +6,13 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from urllib.request import getproxies
 
 import httpx
 
 from polyseme.api import Api
 from polyseme.errors import InputError, UnavailableError
+from polyseme.network import PROXY_VARIABLES, HttpClient, http_client
 from polyseme_app.conversation import Conversation
 from polyseme_app.wire import JSON
 
@@ -20,22 +22,26 @@ Result = TypeVar("Result")
 _LOCAL = "http://127.0.0.1:8000"
 
 
-def _connection(url: str, api_key: str | None, timeout: float) -> dict[str, Any]:
+def _connection(kind: Callable[..., HttpClient], url: str, api_key: str | None, timeout: float) -> HttpClient:
     key = api_key or os.environ.get("POLYSEME_API_KEY")
     headers = {"Content-Type": JSON} | ({"Authorization": f"Bearer {key}"} if key else {})
     try:
         address = httpx.URL(url if "://" in url else f"http://{url}")
     except httpx.InvalidURL as error:
         raise InputError("invalid_option", f"{url} is not an address: {error}.") from None
-    return {"base_url": address, "headers": headers, "timeout": httpx.Timeout(timeout, connect=5, pool=None)}
+    patience = httpx.Timeout(timeout, connect=5, pool=None)
+    return http_client(kind, address.host, base_url=address, headers=headers, timeout=patience)
 
 
 @contextmanager
-def _reaching(url: httpx.URL) -> Iterator[None]:
+def _reaching(http: httpx.Client | httpx.AsyncClient) -> Iterator[None]:
     try:
         yield
-    except httpx.TransportError as error:
-        detail = f"No answer from {url} ({error or type(error).__name__}). Is `polyseme serve` running there?"
+    except httpx.RequestError as error:
+        cause = str(error) or type(error).__name__
+        detail = f"No answer from {http.base_url} ({cause}). Is `polyseme serve` running there?"
+        if http.trust_env and getproxies().keys() & {http.base_url.scheme, "all"}:
+            detail += f" Check too the proxy in {PROXY_VARIABLES}, or add {http.base_url.host} to NO_PROXY."
         raise UnavailableError("no_service", detail) from error
 
 
@@ -45,7 +51,7 @@ class Client(Api):
     def __init__(
         self, url: str = _LOCAL, *, api_key: str | None = None, timeout: float = 600, retries: int = 5
     ) -> None:
-        self._http = httpx.Client(**_connection(url, api_key, timeout))
+        self._http = _connection(httpx.Client, url, api_key, timeout)
         self._conversation = Conversation(self._http, retries)
 
     def close(self) -> None:
@@ -59,7 +65,7 @@ class Client(Api):
 
     def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
         steps, reply = self._conversation.call(operation, body, name), None
-        with _reaching(self._http.base_url):
+        with _reaching(self._http):
             try:
                 while True:
                     step = steps.send(reply)
@@ -81,7 +87,7 @@ class AsyncClient:
     def __init__(
         self, url: str = _LOCAL, *, api_key: str | None = None, timeout: float = 600, retries: int = 5
     ) -> None:
-        self._http = httpx.AsyncClient(**_connection(url, api_key, timeout))
+        self._http = _connection(httpx.AsyncClient, url, api_key, timeout)
         self._conversation = Conversation(self._http, retries)
 
     token_vector = _awaited(Api.token_vector)
@@ -119,7 +125,7 @@ class AsyncClient:
 
     async def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
         steps, reply = self._conversation.call(operation, body, name), None
-        with _reaching(self._http.base_url):
+        with _reaching(self._http):
             try:
                 while True:
                     step = steps.send(reply)

@@ -5,22 +5,23 @@ It splits a call to fit the server's limits, and tries again when the server is 
 
 import random
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from functools import cache
 from http import HTTPStatus
+from itertools import count
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 import orjson
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from polyseme.errors import InputError, LimitError, PolysemeError, Problem, error_from
+from polyseme.errors import InputError, LimitError, PolysemeError, Problem, error_from, quoted
 from polyseme.garbage import collecting_seldom
 from polyseme.limits import Limits
 from polyseme.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS, ITEMS_OF
 from polyseme_app.parts import move_answer, moved_problem
-from polyseme_app.wire import PROBLEM_TYPE
 
 Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
 """Yields a request and is sent its response, or yields seconds to wait. Returns the result."""
@@ -72,21 +73,16 @@ class Conversation:
             request = self._http.build_request("GET", path, params=query)
         else:
             request = self._http.build_request(endpoint.method, path, content=None if body is None else _encoded(body))
-        for attempt in range(self._retries + 1):
+        for attempt in count():
             response = yield request
             assert response
             if response.is_success:
-                result = OPERATIONS[operation].result
-                with collecting_seldom():
-                    return _adapter(result).validate_json(response.content) if result else None
-            error = _error(response)
-            # A worker that died may have made the change already, and adding twice is not adding once.
-            may_repeat = operation != "add_instances" or error.code != "worker_stopped"
-            if response.status_code != HTTPStatus.SERVICE_UNAVAILABLE or not may_repeat or attempt == self._retries:
+                return _result(response, OPERATIONS[operation].result)
+            if response.status_code != HTTPStatus.SERVICE_UNAVAILABLE or attempt >= self._retries:
                 break
             asked = response.headers.get("retry-after", "")
             yield min((int(asked) if asked.isdecimal() else 1) * 1.5**attempt, _LONGEST_PAUSE) * random.uniform(1, 1.5)
-        raise error
+        raise _error(response)
 
 
 def _encoded(value: Any) -> bytes:
@@ -112,8 +108,24 @@ def _parts(body: dict[str, Any], field: str, limits: Limits) -> Iterator[tuple[i
     yield first, len(body[field])
 
 
+def _result(response: httpx.Response, kind: Any) -> Any:
+    if not kind and response.status_code == HTTPStatus.NO_CONTENT:
+        return None
+    with suppress(ValidationError), collecting_seldom():
+        return _adapter(kind).validate_json(response.content)
+    raise _foreign_answer(response, HTTPStatus.BAD_GATEWAY.value)
+
+
 def _error(response: httpx.Response) -> PolysemeError:
-    if response.headers.get("content-type") == PROBLEM_TYPE:
+    with suppress(ValidationError):
         return error_from(_adapter(Problem).validate_json(response.content))
-    detail = f"{response.url} answered {response.status_code}, and not as Polyseme does."
-    return error_from(Problem("about:blank", response.reason_phrase, response.status_code, "unexpected_answer", detail))
+    return _foreign_answer(response, response.status_code)
+
+
+def _foreign_answer(response: httpx.Response, status: int) -> PolysemeError:
+    """From a gateway or some other server. Even its problem details need have none of our fields."""
+    detail = (
+        f"{response.url} answered {response.status_code}, and not as Polyseme does: {quoted(response.text, 200)}. "
+        "Check the address, and any gateway on the way."
+    )
+    return error_from(Problem("about:blank", response.reason_phrase, status, "unexpected_answer", detail))

@@ -20,8 +20,8 @@ class Endpoint(NamedTuple):
         return {name: value for name, value in (self.example or {}).items() if name != self.parameter}
 
     @property
-    def example_argument(self) -> str:
-        return str((self.example or {}).get(self.parameter or "", EXAMPLE_MODEL))
+    def example_argument(self) -> str | None:
+        return (self.example or {}).get(self.parameter or "")
 
     def address(self, argument: str) -> str:
         return self.path.replace(f"{{{self.parameter}}}", argument)
@@ -34,7 +34,9 @@ ITEMS_OF = {
 }
 """For each operation whose items are answered one by one, and so can be split or gathered: their field."""
 
-EXAMPLE_MODEL = "banks"
+# Names that no one's own work is likely to have, as trying an example replaces it.
+_MODEL = {"name": "example-banks"}
+_DICTIONARY = {"name": "example-mice"}
 
 _LABELLED = [
     {"id": "1", "text": "The bank raised its interest rates.", "label": "money"},
@@ -50,16 +52,17 @@ _MICE = [
 ]
 _STRIKE = {"text": "Workers at the mines began a strike.", "word": "strike", "format": "sparse"}
 
-# In an order in which the examples can be tried.
+# The examples run in this order on a fresh service. Deleting has none: it shares an address with PUT, so
+# the OpenAPI file would list it before the calls that need the model.
 ENDPOINTS = {
+    "disambiguate": Endpoint("POST", "/disambiguate", _RIVER),
     "token_vector": Endpoint("POST", "/token-vector", _STRIKE),
     "cluster": Endpoint("POST", "/cluster", {"word": "bank", "k": 2, "instances": _LABELLED}),
-    "train": Endpoint("PUT", "/models/{name}", {"word": "bank", "instances": _LABELLED}, writes=True),
-    "disambiguate": Endpoint("POST", "/disambiguate", {"text": "The boat reached the bank.", "model": EXAMPLE_MODEL}),
-    "add_instances": Endpoint("POST", "/models/{name}/instances", {"instances": [_CORRECTION]}, writes=True),
-    "instances": Endpoint("GET", "/models/{name}/instances"),
+    "train": Endpoint("PUT", "/models/{name}", {**_MODEL, "word": "bank", "instances": _LABELLED}, writes=True),
+    "add_instances": Endpoint("POST", "/models/{name}/instances", {**_MODEL, "instances": [_CORRECTION]}, writes=True),
+    "instances": Endpoint("GET", "/models/{name}/instances", _MODEL),
     "models": Endpoint("GET", "/models"),
-    "model": Endpoint("GET", "/models/{name}"),
+    "model": Endpoint("GET", "/models/{name}", _MODEL),
     "delete_model": Endpoint("DELETE", "/models/{name}", writes=True),
     "similarity": Endpoint(
         "POST", "/similarity", {"pairs": [{"a": "cat", "b": "dog"}, {"a": _CORRECTION, "b": _RIVER}]}
@@ -74,9 +77,9 @@ ENDPOINTS = {
     "compositionality": Endpoint(
         "POST", "/compositionality", {"kind": "phrasal_verb", "phrases": ["give up", "climb up"]}
     ),
-    "put_dictionary": Endpoint("PUT", "/dictionaries/{name}", {"name": "mice", "senses": _MICE}, writes=True),
+    "put_dictionary": Endpoint("PUT", "/dictionaries/{name}", {**_DICTIONARY, "senses": _MICE}, writes=True),
     "dictionaries": Endpoint("GET", "/dictionaries"),
-    "dictionary": Endpoint("GET", "/dictionaries/{name}", {"name": "mice"}),
-    "delete_dictionary": Endpoint("DELETE", "/dictionaries/{name}", {"name": "mice"}, writes=True),
+    "dictionary": Endpoint("GET", "/dictionaries/{name}", _DICTIONARY),
+    "delete_dictionary": Endpoint("DELETE", "/dictionaries/{name}", writes=True),
     "info": Endpoint("GET", "/info"),
 }

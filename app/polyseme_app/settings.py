@@ -1,6 +1,5 @@
 """The service's settings. Each is a flag of `polyseme serve`, and a POLYSEME_* variable."""
 
-import ipaddress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from polyseme.errors import InputError
 from polyseme.limits import Limits
+from polyseme.network import is_loopback
 
 
 class Settings(BaseSettings, Limits):
@@ -25,6 +25,11 @@ class Settings(BaseSettings, Limits):
     log_requests: bool = False
     max_worker_megabytes: PositiveInt = 330
     body_timeout: float = Field(30, gt=0, allow_inf_nan=False)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether anyone on the network may call."""
+        return self.api_key is None and not is_loopback(self.host)
 
     @property
     def limits(self) -> Limits:
@@ -45,10 +50,3 @@ def load_settings(**flags: Any) -> Settings:
         name = str(error["loc"][0])
         detail = f"--{name.replace('_', '-')} or POLYSEME_{name.upper()} is {error['input']!r}: {error['msg']}."
         raise InputError("invalid_setting", detail) from None
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 from pydantic import BaseModel
 
-from polyseme.errors import MalformedError
+from polyseme.errors import MalformedError, Problem
 from polyseme.results import Answer, TokenVector
 
 JSON = "application/json"
@@ -32,6 +32,10 @@ def decode(body: bytes) -> Any:
         return orjson.loads(body)
     except orjson.JSONDecodeError as error:
         raise MalformedError("invalid_json", f"The body is not valid JSON: {error}.") from None
+
+
+def decode_problem(body: bytes) -> Problem:
+    return Problem(**orjson.loads(body))
 
 
 def encode(result: Any, vector_format: str = "dense") -> bytes:

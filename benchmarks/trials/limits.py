@@ -109,6 +109,7 @@ def _cases(texts: Texts, limits: Limits) -> Iterator[Case]:
 
     yield Case("values: nearly most, /token-vector", "POST /token-vector", {"instances": documents[:1]})
     yield past("values: too many, /token-vector", "POST /token-vector", {"instances": documents})
+    yield past("values: too many dimensions", "POST /token-vector", {"instances": documents[:1], "dimensions": 1_000})
     yield Case("values: nearly most, /disambiguate", "POST /disambiguate", {"instances": documents[:42]})
     yield past("values: too many, /disambiguate", "POST /disambiguate", {"instances": documents})
 

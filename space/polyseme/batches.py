@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from polyseme.answer_size import RowSize
+from polyseme.cancellation import cancellable
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem
 from polyseme.instances import Instance
 from polyseme.limits import Limits
@@ -107,23 +109,38 @@ class Reading:
         unnamed: Matcher | EveryWord = content_words,
         single: bool = False,
         reach: int = 0,
-        values_per_target: int = 0,
+        row_size: RowSize | None = None,
     ) -> Iterator[Batch]:
-        """See `TargetFinder` for the options. `values_per_target` counts towards the limit on an answer."""
-        parser = self._reader.parser
-        if values_per_target and not isinstance(unnamed, Matcher):
-            self._refuse_far_too_many(values_per_target)
-        find_targets = TargetFinder(parser, unnamed=unnamed, single=single, reach=reach)
-        for positions in self._groups():
+        """See `TargetFinder` for the options. `row_size` counts towards the limit on an answer."""
+        if row_size and not isinstance(unnamed, Matcher):
+            self._refuse_far_too_many(row_size.flat)
+        find_targets = TargetFinder(self._reader.parser, unnamed=unnamed, single=single, reach=reach)
+        groups = list(self._groups())
+        for done, positions in enumerate(cancellable(groups), 1):
             instances = [self._instances[position] for position in positions]
             parse, targets, errors = find_targets(instances)
             for at in sorted(errors):
                 self.refuse(positions[at], errors[at])
-            self._values += len(targets) * values_per_target
-            self._limits.check("max_answer_values", self._values)
+            if row_size:
+                self.count(row_size.total(parse, targets, instances))
+                # At this rate the limit will be passed. Finding out takes a second parse, but makes no rows in vain.
+                if self._values * len(groups) > self._limits.max_answer_values * done:
+                    self._count_ahead(groups[done:], find_targets, row_size)
+                    row_size = None
             scene = Scene(parse, self._reader.space, self._reader.lexical)
-            for first in range(0, len(targets), _TARGETS_AT_ONCE):
+            for first in cancellable(range(0, len(targets), _TARGETS_AT_ONCE)):
                 yield Batch(Contexts(scene, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
+
+    def count(self, values: int) -> None:
+        """Add to the size of the answer, and refuse the request if that is now past the limit."""
+        self._values += values
+        self._limits.check("max_answer_values", self._values)
+
+    def _count_ahead(self, groups: list[list[int]], find_targets: TargetFinder, row_size: RowSize) -> None:
+        for positions in cancellable(groups):
+            instances = [self._instances[position] for position in positions]
+            parse, targets, _ = find_targets(instances)
+            self.count(row_size.total(parse, targets, instances))
 
     def _refuse_far_too_many(self, values_per_target: int) -> None:
         """Only a parse can count targets, and a minute of parsing is too long to wait for a refusal."""

@@ -8,12 +8,16 @@ from importlib.metadata import version
 from typing import Any
 
 from polyseme import requests, results
+from polyseme.answer_size import RowSize, clue_values, entry_values, list_values, text_values
 from polyseme.arrays import Floats
 from polyseme.batches import Batch, Reader
+from polyseme.cancellation import cancellable
 from polyseme.disambiguation import Disambiguator
-from polyseme.errors import InputError, quoted
+from polyseme.errors import ForbiddenError, InputError, quoted
 from polyseme.files.reading import read_records
+from polyseme.fingerprints import fingerprints
 from polyseme.garbage import collecting_seldom
+from polyseme.instances import Instance
 from polyseme.lexicon import lookups
 from polyseme.limits import UNLIMITED
 from polyseme.operations import OPERATIONS
@@ -29,12 +33,15 @@ from polyseme.vectors.reasons import reasons
 
 # About how many candidates are scored for a target.
 _VALUES_FOR_SUBSTITUTES = 1_000
+_SUBSTITUTES_IN_A_ROW = 100
+_DIMENSIONS_IN_A_ROW = 10
 
 
 class Engine:
-    """Serves one thread at a time."""
+    """Serves one thread at a time. One that `is_public` shows no stored sentence, and nothing of a dictionary."""
 
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: Resources, *, is_public: bool = False) -> None:
+        self._is_public = is_public
         self.resources, self._lexicon = resources, resources.lexicon
         self._models, self._dictionaries = resources.models, resources.dictionaries
         self._disambiguate = Disambiguator(resources)
@@ -66,12 +73,12 @@ class Engine:
     def token_vector(self, request: requests.TokenVectorRequest) -> results.Answer[results.TokenVector]:
         reading = self._reader.reading(request)
         is_compact = request.representation == "compact"
-        batches = reading.batches(values_per_target=compact.WIDTH if is_compact else len(self._reader.space.columns))
-        rows = [
-            row
-            for batch in batches
-            for row in token_vector_rows(batch, request, self._compact(batch) if is_compact else None)
-        ]
+        columns = len(self._reader.space.columns)
+        named = entry_values(min(request.dimensions, columns), _DIMENSIONS_IN_A_ROW)
+        rows: list[results.TokenVector] = []
+        for batch in reading.batches(row_size=RowSize((compact.WIDTH if is_compact else columns) + named)):
+            rows += (made := token_vector_rows(batch, request, self._compact(batch) if is_compact else None))
+            reading.count(clue_values(made))
         return results.Answer(rows, reading.errors)
 
     def _compact(self, batch: Batch) -> Floats:
@@ -84,7 +91,12 @@ class Engine:
 
     def substitutes(self, request: requests.SubstitutesRequest) -> results.Answer[results.Substitutes]:
         reading, describe = self._reader.reading(request), self.resources.describe
-        batches = reading.batches(values_per_target=_VALUES_FOR_SUBSTITUTES)
+
+        def candidate_values(instance: Instance) -> int:
+            texts = list(map(text_values, instance.candidates or ()))
+            return list_values(texts, request.top or len(texts), _SUBSTITUTES_IN_A_ROW)
+
+        batches = reading.batches(row_size=RowSize(_VALUES_FOR_SUBSTITUTES, candidate_values))
         rows = [
             row for batch in batches for row in self._substituter.rows(batch, describe.sense_blocks(batch), request.top)
         ]
@@ -96,7 +108,7 @@ class Engine:
 
     def find(self, request: requests.InstancesRequest) -> results.Answer[results.Row]:
         reading = self._reader.reading(request)
-        batches = reading.batches(values_per_target=len(fields(results.Row)))
+        batches = reading.batches(row_size=RowSize(len(fields(results.Row))))
         return results.Answer(
             [row for batch in batches for row in map(results.Row, *batch.row_fields())], reading.errors
         )
@@ -104,13 +116,19 @@ class Engine:
     def read_file(self, request: requests.ReadFileRequest) -> results.FileRecords:
         columns = {"text": request.text_column} if request.text_column else {}
         answer, values = results.FileRecords([]), 0
-        for record in read_records(
-            io.BytesIO(request.content), request.name, encoding=request.encoding, columns=columns
-        ):
+        records = read_records(
+            io.BytesIO(request.content),
+            request.name,
+            encoding=request.encoding,
+            columns=columns,
+            ignored=request.ignore_columns,
+            words=[request.word] if request.word else (),
+        )
+        for record in cancellable(records):
             # An instance is some ten values to hold, and may repeat a long text or heading.
             values += 10 + len(record.cells) + len(str(record)) // 8
             self._reader.limits.check("max_answer_values", values)
-            answer.records.append(results.FileRecord(*record))
+            answer.records.append(results.FileRecord(record.instance, record.line, record.cells))
         return answer
 
     def cluster(self, request: requests.ClusterRequest) -> results.Clustering:
@@ -120,6 +138,8 @@ class Engine:
         return cluster(self._reader.reading(request), self.resources.describe, request)
 
     def disambiguate(self, request: requests.DisambiguateRequest) -> results.Answer[results.Disambiguation]:
+        if self._is_public and request.model in self._dictionaries:
+            raise _private("a dictionary's senses")
         return self._disambiguate(request, self._reader.limits)
 
     def train(self, name: str, request: requests.TrainRequest) -> results.ModelCard:
@@ -131,6 +151,8 @@ class Engine:
         return self._models.add(name, request)
 
     def instances(self, name: str) -> results.LabelledInstances:
+        if self._is_public:
+            raise _private("a model's sentences")
         return results.LabelledInstances(self._models.shelf.instances(name))
 
     def model(self, name: str) -> results.ModelCard:
@@ -146,7 +168,10 @@ class Engine:
         return lookups.thesaurus(self._lexicon, lemma, request)
 
     def senses(self, lemma: str, request: requests.SensesRequest) -> results.SenseRanking:
-        dictionary = None if request.dictionary.lower() == "wordnet" else self._dictionaries[request.dictionary]
+        is_wordnet = request.dictionary.lower() == "wordnet"
+        if self._is_public and not is_wordnet:
+            raise _private("a dictionary's senses")
+        dictionary = None if is_wordnet else self._dictionaries[request.dictionary]
         return self.resources.rankings.look_up(lemma, request, dictionary)
 
     def domain(self, request: requests.DomainRequest) -> results.Domains:
@@ -158,7 +183,7 @@ class Engine:
 
     def compositionality(self, request: requests.CompositionalityRequest) -> results.Answer[results.Phrase]:
         self._reader.limits.check("max_instances", len(request.phrases))
-        return lookups.compositionality(self._lexicon, request.kind, request.phrases)
+        return lookups.compositionality(self._lexicon, request.kind, cancellable(request.phrases))
 
     def put_dictionary(self, name: str, request: requests.DictionaryRequest) -> results.DictionaryCard:
         self._dictionaries.path(name)
@@ -168,6 +193,8 @@ class Engine:
         return results.DictionaryCard(name, len({sense.headword for sense in request.senses}), len(request.senses))
 
     def dictionary(self, name: str) -> results.Dictionary:
+        if self._is_public:
+            raise _private("a dictionary's senses")
         return results.Dictionary(name, self._dictionaries.senses(name))
 
     def dictionaries(self) -> results.Dictionaries:
@@ -189,7 +216,13 @@ class Engine:
             domains=self._lexicon.domains.names(),
             dimensions=list(space.columns),
             limits=self._reader.limits,
+            fingerprints=fingerprints(self.resources),
         )
+
+
+def _private(what: str) -> ForbiddenError:
+    detail = f"The service is open to the network with no API key, so it does not show {what}. Set POLYSEME_API_KEY."
+    return ForbiddenError("private_data", detail)
 
 
 def _check_unused(name: str, others: NamedFiles, noun: str) -> None:

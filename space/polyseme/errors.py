@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from http import HTTPStatus
 
+# A gateway may answer with a status that no standard names.
+_TITLES = {status.value: status.phrase for status in HTTPStatus}
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -35,7 +38,7 @@ class PolysemeError(Exception):
         return type(self)(self.code, f"Instance {position}: {self.detail}", position)
 
     def problem(self) -> Problem:
-        title = HTTPStatus(self.status).phrase
+        title = _TITLES.get(self.status, "Error")
         return Problem("about:blank", title, self.status, self.code, self.detail, self.position)
 
 
@@ -67,6 +70,12 @@ class LimitError(PolysemeError):
     """The input is past a stated limit."""
 
     status = 413
+
+
+class UnsupportedMediaError(PolysemeError):
+    """The body is in an encoding that the service does not read."""
+
+    status = 415
 
 
 class InputError(PolysemeError):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from servers import serving
+from servers import gateway, serving
 
 CRANES = Path(__file__).parents[2] / "examples" / "cranes.csv"
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -29,6 +29,7 @@ def page(browser):
     with browser.new_context() as context:
         opened, faults, addresses = context.new_page(), [], set()
         opened.on("pageerror", faults.append)
+        opened.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         opened.on("request", lambda request: addresses.add(request.url.split("/")[2]))
         yield opened
     assert (faults, len(addresses)) == ([], 1)
@@ -117,6 +118,9 @@ def test_looking_up_on_a_phone_in_the_dark(page, server):
         page.fill("#look-up-word", word)
         page.keyboard.press("Enter")
         expect(page.locator("#entry")).to_contain_text(shown)
+    page.fill("#look-up-word", "drove")
+    page.keyboard.press("Enter")
+    expect(page.locator("#entry")).to_contain_text("senses of “drive” (VERB)")
     page.click("nav >> text=Discover")
     page.click("#discover-example")
     expect(page.locator("#concordance li")).to_have_count(12)
@@ -124,10 +128,39 @@ def test_looking_up_on_a_phone_in_the_dark(page, server):
     expect(page.locator("body")).to_have_css("background-color", "rgb(23, 24, 27)")
 
 
-def test_the_page_asks_for_the_api_key(page, home):
-    with serving(workers=1, home=home, api_key="sesame") as server:
-        page.goto(server.url)
-        for key, shown in (("wrong", "#key-note >> text=refused"), ("sesame", "#word >> text=Senses of")):
-            page.fill("#key", key)
-            page.keyboard.press("Enter")
-            expect(page.locator(shown)).to_be_visible()
+@pytest.fixture(scope="module")
+def locked(home):
+    """The address of a service that has a key, and stands behind a path prefix."""
+    with serving(workers=1, home=home, api_key="sesame") as server, gateway(server.url, "/tools/senses") as url:
+        yield url
+
+
+def test_the_page_asks_for_the_api_key(page, locked):
+    page.goto(f"{locked}/")
+    for key, shown in (("wrong", "#key-note >> text=refused"), ("sesame", "#word >> text=Senses of")):
+        page.fill("#key", key)
+        page.keyboard.press("Enter")
+        expect(page.locator(shown)).to_be_visible()
+
+
+def sample_call(page):
+    call = page.locator("#operations-default-disambiguate")
+    if not call.locator(".execute").count():
+        call.locator(".opblock-summary-control").click()
+    call.locator(".execute").click()
+    return call.locator(".live-responses-table")
+
+
+def test_the_docs_run_a_sample_call(page, server):
+    page.goto(f"{server.url}/docs")
+    expect(sample_call(page)).to_contain_text("sloping land")
+
+
+def test_the_docs_take_a_key_behind_a_prefix(page, locked):
+    page.goto(f"{locked}/docs")
+    expect(sample_call(page)).to_contain_text("invalid_api_key")
+    page.click(".auth-wrapper .authorize")
+    page.fill(".auth-container input", "sesame")
+    page.click(".auth-container .authorize")
+    page.click(".auth-container .btn-done")
+    expect(sample_call(page)).to_contain_text("sloping land")

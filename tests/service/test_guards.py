@@ -4,8 +4,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from polyseme import PolysemeError
-from polyseme_app.service.guards import check_may_write
+from polyseme import Polyseme
 from polyseme_app.settings import load_settings
 from samples import BANKS
 from servers import eventually, run, serving
@@ -27,7 +26,7 @@ def strict(toy_space, tmp_path_factory):
 
 def test_every_call_but_health_needs_the_key(strict):
     for wrong in ("", "Bearer sesam", "Basic sesame"):
-        for path in ("/info", "/models", "/docs", "/openapi.json", "/metrics"):
+        for path in ("/info", "/models", "/metrics", "/page/%2e%2e/info"):
             assert strict.get(path, headers={"Authorization": wrong}).status_code == 401
     assert strict.get("/health", headers={"Authorization": ""}).json() == {"status": "ready", "workers": 1}
     assert strict.get("/info").json()["limits"]["max_body_bytes"] == 5000
@@ -39,13 +38,39 @@ def test_other_sites_pages_are_refused(strict):
     foreign = strict.post("/token-vector", json=TEXT, headers={"Origin": "https://elsewhere.example"})
     assert (foreign.status_code, foreign.headers.get("access-control-allow-origin")) == (403, None)
     assert strict.post("/token-vector", json=TEXT, headers={"Origin": strict.server.url}).status_code == 200
+    for site, status in (("same-origin", 200), ("same-site", 403), ("cross-site", 403)):
+        headers = {"Origin": "https://proxy.example", "Sec-Fetch-Site": site}
+        assert strict.post("/token-vector", json=TEXT, headers=headers).status_code == status
 
 
-def test_an_open_address_with_no_key_cannot_write():
-    with pytest.raises(PolysemeError, match="Set POLYSEME_API_KEY"):
-        check_may_write(load_settings(host="0.0.0.0"))
-    check_may_write(load_settings(host="0.0.0.0", api_key="sesame"))
-    check_may_write(load_settings())
+def test_an_open_address_with_no_key_neither_changes_nor_shows_what_is_stored(toy_space, tmp_path):
+    library = Polyseme(space=toy_space, home=tmp_path)
+    library.train("m", [{"text": "A secret mouse.", "word": "mouse", "label": "pet"}])
+    library.put_dictionary("d", [{"lemma": "mouse", "label": "pet", "definition": "a secret"}])
+    with (
+        serving(workers=1, host="0.0.0.0", space=toy_space, home=tmp_path) as server,
+        httpx.Client(base_url=server.url, timeout=60) as client,
+    ):
+        for method, path, body, status in [
+            ("GET", "/models/m/instances", None, 403),
+            ("GET", "/dictionaries/d", None, 403),
+            ("GET", "/senses/mouse?dictionary=d", None, 403),
+            ("POST", "/disambiguate", TEXT | {"model": "d"}, 403),
+            ("PUT", "/models/m", {"instances": BANKS}, 403),
+            ("POST", "/models/m/instances", {"instances": BANKS}, 403),
+            ("DELETE", "/dictionaries/d", None, 403),
+            ("POST", "/disambiguate", TEXT | {"model": "m"}, 200),
+            *(("GET", path, None, 200) for path in ("/models", "/models/m", "/dictionaries", "/info")),
+        ]:
+            response = client.request(method, path, json=body)
+            assert response.status_code == status, path
+            assert "secret" not in response.text
+            assert ("Set POLYSEME_API_KEY" in response.text) == (status == 403)
+
+
+@pytest.mark.parametrize("flags", [{}, {"host": "::1"}, {"host": "0.0.0.0", "api_key": "sesame"}])
+def test_loopback_or_a_key_keeps_a_service_private(flags):
+    assert not load_settings(**flags).is_public
 
 
 def test_limits(strict):

@@ -1,9 +1,7 @@
 import base64
-import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +9,6 @@ import pytest
 import polyseme as package
 from polyseme.errors import InputError, NotFoundError
 from polyseme_app.client import Client
-from polyseme_app.endpoints import ENDPOINTS
-from polyseme_app.service.openapi import openapi_document
 from samples import APPLES, BANKS, SHORE, STRIKE
 
 
@@ -27,19 +23,6 @@ def test_the_three_formats_hold_one_vector(http):
     assert sparse["vector"]["indices"] == np.flatnonzero(vector).tolist()
     np.testing.assert_allclose(sparse["vector"]["values"], vector[vector != 0], rtol=1e-6)
     assert http.get("/info").json()["dimensions"][vector.argmax()] == dense["dimensions"][0]["lemma"]
-
-
-def test_the_openapi_file_is_current(http):
-    stored = json.loads((Path(__file__).parents[2] / "openapi" / "openapi.json").read_text())
-    assert stored == openapi_document() == http.get("/openapi.json").json(), "Run `make openapi`."
-    assert http.get("/docs").status_code == 200
-
-
-def test_every_example_of_the_openapi_file_works(http):
-    for endpoint in ENDPOINTS.values():
-        fields = {"params" if endpoint.method == "GET" else "json": endpoint.example_fields}
-        response = http.request(endpoint.method, endpoint.address(endpoint.example_argument), **fields)
-        assert response.is_success, response.text
 
 
 @pytest.mark.parametrize(

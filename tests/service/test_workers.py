@@ -2,7 +2,7 @@ import json
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import psutil
@@ -16,6 +16,7 @@ from servers import eventually, serving
 
 TEXT = {"text": "Cats catch a mouse."}
 LONG = {"instances": [f"Cats catch mouse {number}." for number in range(2_000)]}
+INFO, DELETE = (b"%s HTTP/1.1\r\nHost: localhost\r\n\r\n" % call for call in (b"GET /info", b"DELETE /models/kept"))
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,11 @@ def fresh(client):
         worker.kill()
     eventually(lambda: len(set(client.server.workers()) - set(old)) == 3)
     eventually(lambda: client.get("/health").json().get("workers") == 2)
-    workers, seen = client.server.workers(), [None]
+    return asleep(client.server.workers())
+
+
+def asleep(workers):
+    seen = [None]
 
     def settled():
         seen.append([(worker.status(), worker.num_ctx_switches()) for worker in workers])
@@ -107,6 +112,27 @@ def test_limits_hold_for_the_whole_of_a_shared_request(service):
     # Nearly all of the values fall to one share, and the whole is within the limit.
     uneven = ["Cats catch a mouse."] * 2_000 + [{"text": "Nothing. " * 5_000, "words": []}]
     assert len(service.post("/token-vector", json={"instances": uneven}).json()["results"]) == 6_000
+
+
+def test_requests_whose_callers_hang_up_are_dropped_or_stopped(service):
+    def training(name, count):
+        uses = [{"text": f"Cats catch mouse {at}.", "label": at % 2} for at in range(count)]
+        body = json.dumps({"instances": uses, "word": "mouse"}).encode()
+        return b"PUT /models/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (name, len(body), body)
+
+    assert service.put("/models/kept", json=TEXT | {"word": "mouse", "label": "pet"}).is_success
+    workers = fresh(service)
+    with suspended(workers):
+        with ExitStack() as callers:
+            # The workers and the spare take the first three. The deletion has no batches, so only dropping stops it.
+            for at, message in enumerate([training(b"a", 9_000), training(b"b", 9_000), INFO, DELETE], 1):
+                callers.enter_context(socket.create_connection(("127.0.0.1", service.base_url.port))).sendall(message)
+                eventually(lambda at=at: in_hand(service) == at)
+        eventually(lambda: in_hand(service) == 0)
+    assert 'polyseme_requests_total{operation="train",status="499"} 2.0' in service.get("/metrics").text
+    asleep(workers)
+    assert [card["name"] for card in service.get("/models").json()["models"]] == ["kept"]
+    assert set(service.server.workers()) == set(workers)
 
 
 def test_a_stalled_upload_gives_up_its_place(service):

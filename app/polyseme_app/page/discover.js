@@ -42,10 +42,10 @@ function discover() {
   if (hasUnsavedEdits && !confirm("Start again, and lose your names and corrections?")) return;
   report("Finding the senses…", async (isCurrent) => {
     const [file] = $("discover-file").files;
-    const options = { text_column: $("discover-column").value.trim() || null, encoding: $("discover-encoding").value || null };
+    const wanted = $("discover-word").value.trim();
+    const options = { word: wanted || null, text_column: $("discover-column").value.trim() || null, encoding: $("discover-encoding").value || null };
     const records = file ? await recordsOf(file, options).catch(explainFile) : linesOf($("discover-text").value);
     if (!records.length) throw new Error("Paste some sentences, or choose a file that has some.");
-    const wanted = $("discover-word").value.trim();
     const found = await findUses(records, wanted);
     if (!found.uses.length) throw new Error(`No use of “${wanted}” was found. At ${found.skipped[0]}`);
     const answer = await post("cluster", { instances: found.uses.map((use) => use.instance), k: Number($("discover-k").value) || "auto" });

@@ -34,7 +34,9 @@ async function senses(word, pos) {
   const body = rankings[0].fallback
     ? [muted("The corpus has too little to rank them by."), ...rankings[0].senses.map((sense) => muted(sense.definition))]
     : columns(domains.map((domain, at) => [domain, listed(rankings[at])]));
-  const shown = card("Its commonest senses, by domain", body);
+  const reading = ({ lemma, pos }) => `“${lemma}”${pos ? ` (${pos})` : ""}`;
+  const others = rankings[0].other_readings.map(reading).join(", ");
+  const shown = card(`The commonest senses of ${reading(rankings[0])}, by domain`, body, others && muted(`It may also be ${others}.`));
   shown.classList.add("wide");
   return shown;
 }
@@ -68,9 +70,13 @@ async function literalness(phrase) {
 onSubmit($("look-up-form"), () =>
   report("Looking it up…", async (isCurrent) => {
     const word = $("look-up-word").value.trim();
-    const cards = await Promise.all([literalness, senses, neighbours, preferences].map((part) => part(word, $("look-up-pos").value)));
+    const pos = $("look-up-pos").value;
+    const cards = await Promise.all([literalness, senses, neighbours, preferences].map((part) => part(word, pos)));
     if (!isCurrent()) return;
     $("entry").replaceChildren(...cards.filter(Boolean));
-    if (!cards.some(Boolean)) return `Nothing is known of “${word}”.`;
+    if (cards.some(Boolean)) return;
+    // The service's own refusal names the nearest spellings, or the parts of speech that the word does have.
+    await call("GET", `thesaurus/${encodeURIComponent(word)}${pos && `?pos=${pos}`}`);
+    return `Nothing is known of “${word}”.`;
   }),
 );

@@ -4,14 +4,15 @@ import asyncio
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from starlette.datastructures import Headers, QueryParams
+from starlette.datastructures import QueryParams
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from polyseme.errors import InputError, MalformedError, PolysemeError, quoted
+from polyseme.errors import InputError, MalformedError, PolysemeError, UnsupportedMediaError, quoted
 from polyseme_app import wire
 from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service.guards import check_may_write, problem_response
+from polyseme_app.service.hang_ups import unless_hung_up
 from polyseme_app.service.monitoring import OPERATION
 from polyseme_app.service.pool import Pool
 from polyseme_app.settings import Settings
@@ -32,7 +33,8 @@ class Call:
                 check_may_write(self.settings)
             with self.pool.admission():
                 body = await self._body(scope, receive)
-                status, answer = await self.pool.run(self.operation, scope.get("path_params", {}).get("argument"), body)
+                name = scope.get("path_params", {}).get("argument")
+                status, answer = await unless_hung_up(receive, self.pool.run(self.operation, name, body))
             response = Response(
                 answer, status, None, wire.JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
             )
@@ -48,7 +50,11 @@ class Call:
                 f"The address has the query {quoted(query.decode('latin-1'))}. This call takes options in its body."
             )
             raise InputError("invalid_field", detail)
-        self.settings.check("max_body_bytes", int(Headers(scope=scope).get("content-length", 0)))
+        for header, value in scope["headers"]:
+            if header == b"content-length":
+                self.settings.check("max_body_bytes", int(value))
+            elif header in (b"content-encoding", b"transfer-encoding"):
+                _check_not_encoded(header.decode().title(), value.decode("latin-1"))
         blocks, size, seconds = [], 0, self.settings.body_timeout
         while True:
             try:
@@ -64,3 +70,9 @@ class Call:
             self.settings.check("max_body_bytes", size := size + len(blocks[-1]))
             if not message["more_body"]:
                 return b"".join(blocks)
+
+
+def _check_not_encoded(header: str, codings: str) -> None:
+    if set(codings.lower().replace(",", " ").split()) - {"identity", "chunked"}:
+        detail = f"The body has the {header} {quoted(codings)}. Send plain JSON in UTF-8, without that header."
+        raise UnsupportedMediaError("unsupported_encoding", detail)

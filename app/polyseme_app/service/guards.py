@@ -10,11 +10,12 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from polyseme.errors import ForbiddenError, MalformedError, PolysemeError, UnauthorizedError, quoted
+from polyseme.network import is_loopback
 from polyseme_app import wire
-from polyseme_app.settings import Settings, is_loopback
+from polyseme_app.settings import Settings
 
-_OPEN_PATHS = re.compile(r"/|/health|/page/[\w.-]+")
-_EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+_OPEN_PATHS = re.compile(r"/|/health|/docs|/openapi\.json|/page/[\w.-]+")
+_EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 415: {"Accept-Encoding": "identity"}, 503: {"Retry-After": "1"}}
 
 
 def problem_response(error: PolysemeError) -> Response:
@@ -22,7 +23,7 @@ def problem_response(error: PolysemeError) -> Response:
 
 
 def check_may_write(settings: Settings) -> None:
-    if settings.api_key is None and not is_loopback(settings.host):
+    if settings.is_public:
         raise ForbiddenError(
             "read_only",
             f"The service listens on {settings.host} with no API key, so models cannot be changed. "
@@ -53,9 +54,12 @@ class Guards:
             host = headers.get("host", "")
             if not _names_loopback(host):
                 raise MalformedError("invalid_host", f"The Host {quoted(host)} is not this machine. Use localhost.")
-            if (origin := headers.get("origin")) and origin.partition("://")[2] != host:
+            # A proxy may have rewritten the Host. The browser then vouches for our own pages, in a header
+            # that no script can set.
+            origin = headers.get("origin")
+            if origin and origin.partition("://")[2] != host and headers.get("sec-fetch-site") != "same-origin":
                 raise ForbiddenError("foreign_origin", f"Pages from {quoted(origin)} may not call this service.")
-        # A browser must load the page before the page can ask for the key. Its files hold no data.
+        # A browser must load a page before the page can ask for the key. Their files hold no data.
         if self._key and not _OPEN_PATHS.fullmatch(path):
             scheme, _, token = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer" or not secrets.compare_digest(token.strip().encode("latin-1"), self._key):

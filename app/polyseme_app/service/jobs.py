@@ -29,6 +29,10 @@ class Job:
     bodies: list[bytes] = field(default_factory=list)
     answers: list[asyncio.Future[Frame]] = field(default_factory=list)
 
+    @property
+    def is_abandoned(self) -> bool:
+        return all(answer.cancelled() for answer in self.answers)
+
 
 class Jobs:
     """`waiting` is in order of arrival."""
@@ -48,8 +52,15 @@ class Jobs:
         job.answers.append(answer := asyncio.get_running_loop().create_future())
         return answer
 
+    def drop_abandoned(self) -> None:
+        for job in [job for job in self.waiting if job.is_abandoned]:
+            self.take(job)
+
     def take(self, job: Job) -> Job:
         self.waiting.remove(job)
         if self._gathering.get(job.operation) is job:
             del self._gathering[job.operation]
+        if len(job.answers) > 1 and not job.is_abandoned:
+            wanted = [at for at, answer in enumerate(job.answers) if not answer.cancelled()]
+            job.bodies, job.answers = [job.bodies[at] for at in wanted], [job.answers[at] for at in wanted]
         return job

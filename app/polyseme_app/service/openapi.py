@@ -1,11 +1,13 @@
 """The OpenAPI document, made from the types of requests and results. `make openapi` writes it out."""
 
 import json
+import re
 from functools import cache
 from importlib.metadata import version
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from typing_extensions import TypedDict
 
 from polyseme.api import Api
@@ -20,13 +22,29 @@ class Health(TypedDict):
     workers: int
 
 
+class _Schemas(GenerateJsonSchema):
+    def normalize_name(self, name: str) -> str:
+        """`Answer[Row]` is `RowAnswer`."""
+        return super().normalize_name(re.sub(r"^(\w+)\[(\w+)\]$", r"\2\1", name))
+
+    def literal_schema(self, schema: Any) -> JsonSchemaValue:
+        """`enum` means the same as `const`, which openapi-python-client cannot read inside a union."""
+        made = super().literal_schema(schema)
+        if "const" in made:
+            made["enum"] = [made.pop("const")]
+        return made
+
+
 @cache
 def openapi_document() -> dict[str, Any]:
     types = dict.fromkeys([*(kind for pair in OPERATIONS.values() for kind in pair if kind), Problem, Health])
     references, definitions = TypeAdapter.json_schemas(
         [(kind, "validation", TypeAdapter(kind)) for kind in types],
         ref_template="#/components/schemas/{model}",
+        schema_generator=_Schemas,
     )
+    # Generators name a class by its schema's title, and pydantic gives every `Answer[…]` the same one.
+    schemas = {name: schema | {"title": name} for name, schema in definitions["$defs"].items()}
 
     def content(kind: Any, media_type: str = JSON, **more: Any) -> dict[str, Any]:
         return {"content": {media_type: {"schema": references[kind, "validation"], **more}}}
@@ -47,9 +65,10 @@ def openapi_document() -> dict[str, Any]:
         parameters = []
         if endpoint.parameter:
             place = {"name": endpoint.parameter, "in": "path", "required": True}
-            parameters.append(
-                place | {"schema": {"type": "string", "minLength": 1}, "example": endpoint.example_argument}
-            )
+            example = {"example": endpoint.example_argument} if endpoint.example_argument else {}
+            if endpoint.parameter == "name" and endpoint.method != "PUT":
+                place["description"] = "One that PUT has stored. Run its example first."
+            parameters.append(place | {"schema": {"type": "string", "minLength": 1}, **example})
         if request and endpoint.method == "GET":
             for field, schema in request.model_json_schema()["properties"].items():
                 example = {"example": endpoint.example_fields[field]} if field in endpoint.example_fields else {}
@@ -60,7 +79,8 @@ def openapi_document() -> dict[str, Any]:
         paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = entry
     health = {"operationId": "health", "summary": "Whether the service is ready.", "security": []}
     paths["/health"] = {"get": {**health, "responses": responses(Health)}}
-    exposition = {"200": {"description": "Prometheus's text format", "content": {"text/plain": {}}}}
+    text = {"text/plain": {"schema": {"type": "string"}}}
+    exposition = {"200": {"description": "Prometheus's text format", "content": text}}
     metrics = {"operationId": "metrics", "summary": "Counts and times of requests, over all workers."}
     paths["/metrics"] = {"get": {**metrics, "responses": responses(Health) | exposition}}
     return {
@@ -70,9 +90,11 @@ def openapi_document() -> dict[str, Any]:
             "version": version("polyseme"),
             "summary": "What a word means in its sentence.",
         },
+        # Relative to this file, so that it holds behind a path prefix.
+        "servers": [{"url": "."}],
         "paths": paths,
         "components": {
-            "schemas": definitions["$defs"],
+            "schemas": schemas,
             "securitySchemes": {"api_key": {"type": "http", "scheme": "bearer"}},
         },
         "security": [{}, {"api_key": []}],

@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
 
 from polyseme.errors import PolysemeError, UnavailableError
+from polyseme_app import wire
 from polyseme_app.endpoints import ITEMS_OF
 from polyseme_app.service.jobs import SHORT_BODY, Jobs
 from polyseme_app.service.monitoring import log
@@ -30,7 +31,9 @@ class Pool:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.size = settings.workers or default_workers()
-        self._context = worker_context(settings.places, settings.limits.model_dump(), warm_up=True)
+        self._context = worker_context(
+            settings.places, settings.limits.model_dump(), warm_up=True, is_public=settings.is_public
+        )
         self._jobs = Jobs()
         self._workers: list[Worker | None] = [None] * (self.size + 1)
         """The last is the spare."""
@@ -73,12 +76,22 @@ class Pool:
             self.admitted -= 1
 
     async def run(self, operation: str, name: str | None, body: bytes) -> Frame:
-        """A status and a body."""
+        """A status and a body. Cancelling it drops the work if that still waits, and stops it if it has begun."""
+        try:
+            return await self._answer(operation, name, body)
+        except asyncio.CancelledError:
+            self._jobs.drop_abandoned()
+            for worker in filter(None, self._workers):
+                worker.cancel_if_abandoned()
+            raise
+
+    async def _answer(self, operation: str, name: str | None, body: bytes) -> Frame:
         if operation in ITEMS_OF and (among := min(self.size, len(body) // SHORT_BODY)) > 1:
             shares = await asyncio.gather(*(self._add(operation, name, body, Share(at, among)) for at in range(among)))
             if all(status == HTTPStatus.OK for status, _ in shares):
                 return HTTPStatus.OK, joined_shares([part for _, part in shares])
-            if all(status != HTTPStatus.OK and b'"code":"max_answer_values"' in said for status, said in shares):
+            codes = {None if status == HTTPStatus.OK else wire.decode_problem(said).code for status, said in shares}
+            if codes == {"max_answer_values"}:
                 self._settings.check("max_answer_values", self._settings.max_answer_values + 1)
             # Only the whole can tell which error comes first, or whether the shares were merely uneven.
             del shares

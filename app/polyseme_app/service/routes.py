@@ -1,12 +1,10 @@
 """The application: which address leads to what."""
 
 from http import HTTPStatus
-from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
-from starlette.responses import FileResponse
 from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -17,21 +15,13 @@ from polyseme_app.service.calls import Call
 from polyseme_app.service.guards import Guards, problem_response
 from polyseme_app.service.monitoring import Metrics, Monitor
 from polyseme_app.service.openapi import openapi_document
+from polyseme_app.service.pages import page_file
 from polyseme_app.service.pool import Pool
 from polyseme_app.settings import Settings
 
-_PAGE = Path(__file__).parent.parent / "page"
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_PAGE_FILES = frozenset(file.name for file in _PAGE.iterdir() if file.suffix in _MEDIA_TYPES)
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
-
 
 def create_app(settings: Settings, pool: Pool) -> ASGIApp:
-    app = FastAPI(title="Polyseme", redoc_url=None, redirect_slashes=False)
+    app = FastAPI(title="Polyseme", docs_url=None, redoc_url=None, redirect_slashes=False)
     app.openapi = openapi_document  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _routing_error)
     metrics = Metrics(lambda: pool.alive, lambda: pool.admitted, lambda: pool.renewed)
@@ -45,11 +35,13 @@ def create_app(settings: Settings, pool: Pool) -> ASGIApp:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     async def page(request: Request) -> Response:
-        if (name := request.path_params.get("file", "index.html")) not in _PAGE_FILES:
-            raise HTTPException(HTTPStatus.NOT_FOUND)
-        return FileResponse(_PAGE / name, media_type=_MEDIA_TYPES[Path(name).suffix], headers=_PAGE_HEADERS)
+        return page_file(request.path_params.get("file", "index.html"))
+
+    async def docs(_: Request) -> Response:
+        return page_file("docs.html")
 
     app.add_route("/", page)
+    app.add_route("/docs", docs)
     app.add_route("/page/{file}", page)
     app.add_route("/health", health)
     app.add_route("/metrics", exposition)

@@ -9,6 +9,7 @@ import uvicorn
 
 from polyseme.errors import UnavailableError
 from polyseme_app.service.pool import Pool
+from polyseme_app.service.protocol import NoUpgradeProtocol
 from polyseme_app.service.routes import create_app
 from polyseme_app.settings import Settings
 
@@ -22,6 +23,7 @@ def serve(settings: Settings) -> None:
         log_level="warning",
         access_log=False,
         lifespan="off",
+        http=NoUpgradeProtocol,
         ws="none",
         proxy_headers=False,
         server_header=False,

@@ -9,12 +9,11 @@ from http import HTTPStatus
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import cast
 
-import orjson
-
-from polyseme.errors import Problem, UnavailableError, error_from
+from polyseme.errors import UnavailableError, error_from
+from polyseme_app import wire
 from polyseme_app.service.jobs import Job
 from polyseme_app.workers.answering import work
-from polyseme_app.workers.frames import Frame, frame, take_frame
+from polyseme_app.workers.frames import CANCEL, Frame, frame, take_frame
 from polyseme_app.workers.processes import private_megabytes
 
 _WORK_BETWEEN_WEIGHINGS = 2.0
@@ -40,6 +39,11 @@ class Worker(asyncio.Protocol):
         self.job, self._began = job, time.monotonic()
         header = (job.operation, job.name, job.share and tuple(job.share), list(map(len, job.bodies)))
         self._transport.writelines(frame(header, b"".join(job.bodies)))
+
+    def cancel_if_abandoned(self) -> None:
+        """The process stops at its next batch, and is free once it has said so."""
+        if self.job and self.job.is_abandoned and not self._transport.is_closing():
+            self._transport.writelines(frame(CANCEL))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -81,7 +85,7 @@ async def running_worker(context: SpawnContext, megabytes: int, on_free: Callabl
         if not (greeting := await worker.greeting):
             raise stopped()
         if greeting[0] != HTTPStatus.OK:
-            raise error_from(Problem(**orjson.loads(greeting[1])))
+            raise error_from(wire.decode_problem(greeting[1]))
         yield worker
     finally:
         transport.close()

@@ -2,17 +2,21 @@
 
 import socket
 import sys
+import time
 import traceback
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from http import HTTPStatus
+from io import BufferedRWPair
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
+from polyseme.cancellation import cancelled_when
 from polyseme.errors import LimitError, PolysemeError
 from polyseme.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.workers.frames import Frame, frame, read_frame
+from polyseme_app.workers.frames import CANCEL, HUNG_UP, Frame, frame, read_frame
 from polyseme_app.workers.gathering import answered_together
 from polyseme_app.workers.processes import own_engine
 from polyseme_app.workers.sharing import Share, share_answer
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 
 # A small answer leaves in one piece, and so wakes the listener once.
 _BUFFER = 1 << 17
+_SECONDS_BETWEEN_LOOKS = 0.02
 
 
 def work(connection: socket.socket) -> None:
@@ -39,8 +44,25 @@ def work(connection: socket.socket) -> None:
             return
         send(HTTPStatus.OK, b"")
         while job := read_frame(cast(BinaryIO, stream)):
-            for given in _answers(engine, *job):
-                send(*given)
+            if job[0] != CANCEL:
+                with cancelled_when(_Withdrawal(connection, stream)):
+                    for given in _answers(engine, *job):
+                        send(*given)
+
+
+class _Withdrawal:
+    """Whether the listener has withdrawn the job in hand. Looking takes system calls, which a short job is spared."""
+
+    def __init__(self, connection: socket.socket, stream: BufferedRWPair) -> None:
+        self._connection, self._stream = connection, stream
+        self._looked, self._has_come = time.monotonic(), False
+
+    def __call__(self) -> bool:
+        if (now := time.monotonic()) > self._looked + _SECONDS_BETWEEN_LOOKS:
+            self._connection.setblocking(False)
+            self._looked, self._has_come = now, bool(self._stream.peek(1))
+            self._connection.setblocking(True)
+        return self._has_come
 
 
 def _answers(engine: "Engine", header: Any, joined: bytes) -> Iterator[Frame]:
@@ -64,6 +86,8 @@ def answer(engine: "Engine", operation: str, name: str | None, body: bytes, shar
         return HTTPStatus.OK, wire.encode(result, (fields or {}).get("format", "dense"))
     except PolysemeError as error:
         return _failure(error)
+    except CancelledError:
+        return HUNG_UP
     except MemoryError:
         return _failure(LimitError("out_of_memory", "The request needs more memory than there is. Send less."))
     except Exception as error:

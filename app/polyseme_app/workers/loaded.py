@@ -19,7 +19,7 @@ def _load() -> object:
     from polyseme.resources import Resources
 
     try:
-        engine = Engine(Resources(**setup["places"], limits=Limits(**setup["limits"])))
+        engine = Engine(Resources(**setup["places"], limits=Limits(**setup["limits"])), is_public=setup["is_public"])
         if setup["warm_up"]:
             engine.warm_up()
     except PolysemeError as error:

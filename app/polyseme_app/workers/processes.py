@@ -51,9 +51,11 @@ def megabytes_of(pid: int | None, kind: str) -> float:
     return 0
 
 
-def worker_context(places: dict[str, Any], limits: dict[str, int], *, warm_up: bool) -> "SpawnContext":
+def worker_context(
+    places: dict[str, Any], limits: dict[str, int], *, warm_up: bool, is_public: bool = False
+) -> "SpawnContext":
     """A maker of processes in which `own_engine` works."""
-    setup = json.dumps({"places": places, "limits": limits, "warm_up": warm_up}, default=str)
+    setup = json.dumps({"places": places, "limits": limits, "warm_up": warm_up, "is_public": is_public}, default=str)
     # PYTHONSAFEPATH keeps the working folder, which may hold anything, off the import path.
     os.environ.update(_ONE_THREAD | _GIVING_BACK | {"PYTHONSAFEPATH": "1", SETUP: setup})
     context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
