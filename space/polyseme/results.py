@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -272,11 +272,20 @@ class Neighbour:
 
 
 @dataclass
+class OtherReading:
+    """Another word that the one typed could be. Look it up by this `lemma` and `pos`."""
+
+    lemma: str
+    pos: str | None
+
+
+@dataclass
 class Thesaurus:
     lemma: str
     pos: str | None
     contexts: Literal["relations", "proximity"]
     neighbours: list[Neighbour]
+    other_readings: list[OtherReading]
 
 
 @dataclass
@@ -299,6 +308,7 @@ class SenseRanking:
     senses: list[RankedSense]
     entropy: float
     fallback: Fallback | None
+    other_readings: list[OtherReading]
 
 
 @dataclass
@@ -325,6 +335,7 @@ class Preferences:
     relation: str
     model: str
     classes: list[NounClass]
+    other_readings: list[OtherReading]
 
 
 @dataclass
@@ -366,7 +377,10 @@ class SpaceInfo:
 
 @dataclass
 class Info:
-    """`dimensions` names the columns of every token vector, in order."""
+    """`dimensions` names the columns of every token vector, in order.
+
+    `fingerprints` has a string for the parser and for each domain, model and dictionary, which changes when that does.
+    """
 
     version: str
     format_version: int
@@ -376,3 +390,4 @@ class Info:
     domains: list[str]
     dimensions: list[str]
     limits: Limits
+    fingerprints: dict[str, str] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,10 +10,13 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import pytest
+import spacy
+from spacy.training import Example
 
 from polyseme import Polyseme, PolysemeError
-from polyseme.lexicon.relations import RELATIONS, Relations, unpack
+from polyseme.lexicon.relations import RELATIONS, Relations, Triples, unpack, write_relations
 from samples import MONEY, SHORE
 from servers import environment, run
 
@@ -211,3 +215,44 @@ def test_a_language_with_no_parser_takes_clues_by_distance(tmp_path):
     assert german.disambiguate(labelled[2], model="tiere")[0].sense == "b"
     with pytest.raises(PolysemeError, match="--no-parse"):
         german.thesaurus("Katze", contexts="relations")
+
+
+def test_a_parser_with_other_labels_is_why_there_are_no_relations(tmp_path):
+    line, nlp = "Die Katze trinkt Milch", spacy.blank("de")
+    gold = {"heads": [1, 2, 2, 2], "deps": ["nk", "sb", "ROOT", "oa"], "pos": ["DET", "NOUN", "VERB", "NOUN"]}
+    nlp.add_pipe("morphologizer")
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    examples = [Example.from_dict(nlp.make_doc(line), gold)]
+    spacy.util.fix_random_seed(0)
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(20):
+        nlp.update(examples, sgd=optimizer)
+    nlp.to_disk(tmp_path / "parser")
+    (tmp_path / "c.txt").write_text(f"{line}\nDie Ziege trinkt Milch\nDas Auto parkt hier\n" * 12)
+    why = "no grammatical relations: .* nsubj and dobj, and its parser gave .*sb"
+    assert re.search(why, build(tmp_path / "c.txt", "-o", tmp_path / "s", "--parser", tmp_path / "parser"))
+    german = Polyseme(space=tmp_path / "s", parser=tmp_path / "parser", home=tmp_path)
+    found = german.thesaurus("Katze")
+    assert (found.pos, found.contexts, found.neighbours[0].lemma) == ("NOUN", "proximity", "ziege")
+    for lookup in (
+        lambda: german.thesaurus("Katze", contexts="relations"),
+        lambda: german.preferences("trinkt"),
+        lambda: german.compositionality("trinkt Milch", kind="verb_object"),
+        lambda: german.token_vector(line, word="Katze", clues={"filter": "discsubs"}),
+    ):
+        with pytest.raises(PolysemeError, match=why):
+            lookup()
+
+
+@pytest.mark.parametrize(
+    ("labels", "why"), [(["nsubj", "obj"], "no objects of verbs.* gave nsubj, obj"), (["nsubj", "dobj"], "more text")]
+)
+def test_a_corpus_with_subjects_but_no_objects_says_why(tmp_path, labels, why):
+    margins, one = np.zeros((2, len(RELATIONS), 2), np.int64), np.ones(1, np.int64)
+    margins[:, RELATIONS.index("subject")] = np.eye(2)
+    triples = Triples(["v manger", "n chat"], one.repeat(2), 2, one, one, margins, labels)
+    write_relations(tmp_path / "relations.h5", {}, triples.arrays(), False)
+    relations = Relations(tmp_path / "relations.h5", tmp_path)
+    relations.require("subject")
+    with pytest.raises(PolysemeError, match=why):
+        relations.require("object")

@@ -1,7 +1,7 @@
 """Commands that look a word or a phrase up."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -9,7 +9,14 @@ from polyseme_app.cli.options import Cache, Domain, Engine, Input, Json, Kind, P
 from polyseme_app.cli.output import note, print_rows
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Iterator, Sequence
+
+    from polyseme.results import OtherReading, Phrase
+    from polyseme_app.cli.sources import Source
+
+Result = TypeVar("Result")
+
+_FAULTS_OF_A_RECORD = ("invalid_field", "invalid_phrase", "blank_text")
 
 
 def _print(results: "Sequence[Any]", as_json: bool, *columns: str) -> None:
@@ -23,6 +30,28 @@ def _print(results: "Sequence[Any]", as_json: bool, *columns: str) -> None:
         note("The corpus has nothing for this.")
 
 
+def _note_reading(lemma: str, pos: str | None, others: "Sequence[OtherReading]") -> None:
+    """A table has no room to say which word it is about."""
+    named = ", ".join(f"{other.lemma} ({other.pos})" for other in others)
+    note(f"Read as {lemma}{f' ({pos})' if pos else ''}.{f' Other readings: {named}.' if others else ''}")
+
+
+def _answers(source: "Source", ask: "Callable[[dict[str, Any]], Result]") -> "Iterator[list[tuple[int, Result]]]":
+    """Each record's line and answer, in batches. A bad one stops the run or, with --skip-errors, is named."""
+    from polyseme.errors import InputError
+
+    for records in source.batches(show_progress=not sys.stdout.isatty()):
+        answered = []
+        for record in records:
+            try:
+                answered.append((record.line, ask(record.instance)))
+            except InputError as error:
+                if error.code not in _FAULTS_OF_A_RECORD:
+                    raise
+                source.report([(error.at(0) if error.position is None else error).problem()], [record])
+        yield answered
+
+
 def thesaurus(
     lemma: str,
     engine: Engine,
@@ -34,6 +63,7 @@ def thesaurus(
 ) -> None:
     """List a word's nearest neighbours."""
     found = engine.open().thesaurus(lemma, pos=pos, k=k, domain=domain, contexts=contexts)
+    _note_reading(found.lemma, found.pos, found.other_readings)
     _print(found.neighbours, as_json, "lemma", "score", "shared")
 
 
@@ -48,6 +78,7 @@ def senses(
 ) -> None:
     """Rank a word's senses, in general or in a domain."""
     ranking = engine.open().senses(lemma, pos=pos, domain=domain, dictionary=dictionary, measure=measure)
+    _note_reading(ranking.lemma, ranking.pos, ranking.other_readings)
     _print(ranking.senses, as_json, "label", "score", "definition", "neighbours")
     note("Nothing voted, so this order means nothing." if ranking.fallback else f"Entropy: {ranking.entropy:.2f} bits.")
 
@@ -62,6 +93,7 @@ def preferences(
 ) -> None:
     """List the classes of noun that a verb takes."""
     found = engine.open().preferences(verb, relation=relation, model=model, domain=domain)
+    _note_reading(found.verb, "VERB", found.other_readings)
     _print(found.classes, as_json, "label", "probability", "members")
 
 
@@ -69,16 +101,15 @@ def compositionality(
     text: Input, engine: Engine, kind: Annotated[Kind, Option(help="What the phrases are.")], as_json: Json = False
 ) -> None:
     """Score how literal a phrase is, or each phrase of a file. Higher is more literal."""
-    from polyseme.errors import PolysemeError
     from polyseme_app.cli.output import Table, json_lines
 
     source, api, table = text.open(), engine.open(), Table(sys.stdout.isatty())
-    for records in source.batches(show_progress=not sys.stdout.isatty()):
-        phrases = [record.instance.get("phrase") or record.instance.get("text", "") for record in records]
-        try:
-            rows = api.compositionality(phrases, kind=kind).results
-        except PolysemeError as error:
-            raise error if error.position is None else source.blamed(error.problem(), records) from None
+
+    def score(instance: dict[str, Any]) -> "Phrase":
+        return api.compositionality([instance.get("phrase") or instance.get("text", "")], kind=kind)[0]
+
+    for answered in _answers(source, score):
+        rows = [row for _, row in answered]
         shown = [
             {
                 "phrase": row.phrase,
@@ -107,13 +138,12 @@ def domain(text: Input, engine: Engine, as_json: Json = False) -> None:
     from polyseme_app.cli.output import Table, json_lines
 
     api, table = engine.open(), Table(sys.stdout.isatty())
-    for records in text.open().batches(show_progress=not sys.stdout.isatty()):
-        found = [api.domain(record.instance.get("text", "")) for record in records]
+    for answered in _answers(text.open(), lambda instance: api.domain(instance.get("text", ""))):
         shown = [
-            {"line": record.line, "domain": best.name, "probability": round(best.probability, 3)}
-            for record, best in zip(records, (one.domains[0] for one in found), strict=True)
+            {"line": line, "domain": found.domains[0].name, "probability": round(found.domains[0].probability, 3)}
+            for line, found in answered
         ]
-        sys.stdout.buffer.write(json_lines(found) if as_json else table.lines(shown))
+        sys.stdout.buffer.write(json_lines([found for _, found in answered]) if as_json else table.lines(shown))
 
 
 def idioms(

@@ -64,7 +64,8 @@ def count_grammar(tasks: Tasks, shards: Sequence[Path], most_triples: int) -> Gr
     partitions = count_keys(tasks, "Triples", syntax.triple_keys, shards, with_compounds)
     keys, triple_counts = best_keys(tasks, partitions, partial(_triple_worth, word_counts), most_triples)
     margins = reduce(np.add, tasks.map(_margins, ((path, len(words), simple) for path in partitions)))
-    triples = Triples(words, word_counts, simple, keys, triple_counts, margins)
+    labels = commonest(reduce(add_counts, tasks.map(syntax.count_labels, ((shard,) for shard in shards))))
+    triples = Triples(words, word_counts, simple, keys, triple_counts, margins, labels)
     return Grammar(triples, phrase_keys, phrase_counts, vocabulary)
 
 

@@ -150,6 +150,11 @@ def count_words(path: Path) -> Counter[str]:
     return Syntax(path).word_counts()
 
 
+def count_labels(path: Path) -> Counter[str]:
+    shard = Shard(path)
+    return Counter(dict(zip(shard.names("label"), np.bincount(shard["label"]).tolist(), strict=False)))
+
+
 def phrase_keys(path: Path, vocabulary: Path) -> Ints:
     return Numbered(path, vocabulary).phrases().keys
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 from statistics import fmean
 from typing import get_args
 
@@ -11,11 +12,13 @@ from polyseme.arrays import Ints
 from polyseme.lexicon.association import association, pmi
 from polyseme.lexicon.phrasal_verbs import Measures, PhrasalVerbs
 from polyseme.lexicon.preferences import Preferences
+from polyseme.lexicon.readings import INDIRECT
 from polyseme.lexicon.relatedness import WordNetRelatedness
 from polyseme.lexicon.relations import CONTEXT_MEASURES, KINDS, MEASURE_STEP, RELATIONS, nominal, pack, unpack
 from polyseme.lexicon.statistics import Statistics
 from polyseme.requests import PhraseKind, PreferenceModel
 from polyseme.text.morphology import Morphology
+from polyseme.text.spelling import unaccented
 
 _SUBSTITUTES = 10
 _OBJECT = RELATIONS.index("object")
@@ -41,11 +44,12 @@ class Phrases:
 
     def measure(self, kind: PhraseKind, first: str, second: str) -> tuple[int, Measures]:
         """A phrase's frequency and measures. One that the corpus lacks has none."""
-        place = next(
-            (at for key in self._possible_keys(kind, first, second) if (at := self._place(key)) is not None), None
-        )
-        if place is None:
+        self._require(kind)
+        keys = self._possible_keys(kind, first, second)
+        uses = {at: weight * self._counts[at] for key, weight in keys if (at := self._place(key)) is not None}
+        if not uses:
             return 0, {}
+        place = max(uses, key=uses.__getitem__)
         count, (one, _, other) = int(self._counts[place]), map(int, unpack(self._keys[place]))
         codes = self._relations.arrays["phrase_measures"][:, place].tolist()
         contexts = {name: code * MEASURE_STEP for name, code in zip(CONTEXT_MEASURES, codes, strict=True)}
@@ -57,6 +61,7 @@ class Phrases:
         return count, measurers[kind](one, other, count, contexts) | {"frequency": count}
 
     def commonest(self, kind: PhraseKind, count: int) -> list[str]:
+        self._require(kind)
         firsts, kinds, seconds = unpack(self._keys)
         own = np.flatnonzero(kinds == KINDS.index(kind))
         best, words = own[np.argsort(-self._counts[own], kind="stable")[:count]], self._relations.words
@@ -66,19 +71,26 @@ class Phrases:
             for one, other in pairs
         ]
 
-    def _possible_keys(self, kind: PhraseKind, first: str, second: str) -> Iterator[int]:
-        """The words as they were typed, and then their lemmas."""
+    def _require(self, kind: PhraseKind) -> None:
+        # A scheme of labels that has our objects has our particles too.
+        self._relations.require(None if kind == "compound" else "object")
+
+    def _possible_keys(self, kind: PhraseKind, first: str, second: str) -> Iterator[tuple[int, float]]:
+        """For the words as they were typed and for their lemmas, each with what its count is worth."""
         number_of = self._relations.number_of
-        ones, others = ([word, *(lemma for lemma, _ in self._morphology.lemmas(word))] for word in (first, second))
-        for one in ones:
-            for other in others:
-                verb, noun = number_of.get(f"v {one}", -1), number_of.get(f"n {other}", -1)
-                pairs = {
-                    "compound": [(nominal(number_of, one), noun), (verb, noun), (number_of.get(f"p {one}", -1), noun)],
-                    "verb_object": [(verb, noun)],
-                    "phrasal_verb": [(verb, number_of.get(f"v {one} {other}", -1))],
-                }
-                yield from (pack(a, KINDS.index(kind), b) for a, b in pairs[kind] if a >= 0 and b >= 0)
+        for (one, one_weight), (other, other_weight) in product(self._lemmas(first), self._lemmas(second)):
+            verb, noun = number_of.get(f"v {one}", -1), number_of.get(f"n {other}", -1)
+            pairs = {
+                "compound": [(nominal(number_of, one), noun), (verb, noun), (number_of.get(f"p {one}", -1), noun)],
+                "verb_object": [(verb, noun)],
+                "phrasal_verb": [(verb, number_of.get(f"v {one} {other}", -1))],
+            }
+            keys = (pack(a, KINDS.index(kind), b) for a, b in pairs[kind] if a >= 0 and b >= 0)
+            yield from ((key, one_weight * other_weight) for key in keys)
+
+    def _lemmas(self, word: str) -> list[tuple[str, float]]:
+        lemmas = [*(lemma for lemma, _ in self._morphology.lemmas(word)), unaccented(word)]
+        return [(word, 1), *((lemma, INDIRECT) for lemma in lemmas if lemma != word)]
 
     def _place(self, key: int) -> int | None:
         at = int(self._keys.searchsorted(key))

@@ -35,7 +35,10 @@ class Domains:
         )
 
     def names(self) -> list[str]:
-        return [GENERAL, *self._paths()]
+        return list(self.files())
+
+    def files(self) -> dict[str, Path]:
+        return {GENERAL: self._general, **self._paths()}
 
     def __getitem__(self, name: str) -> Relations:
         path = self._general if name.lower() == GENERAL else self._paths().get(name.lower())

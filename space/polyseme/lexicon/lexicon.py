@@ -16,9 +16,12 @@ from polyseme.lexicon.domains import Domains
 from polyseme.lexicon.hierarchy import Hierarchy
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.preferences import Preferences
+from polyseme.lexicon.readings import TypedWord, written_form
 from polyseme.lexicon.relatedness import WordNetRelatedness
 from polyseme.lexicon.relations import Relations
+from polyseme.lexicon.slurs import Slurs
 from polyseme.lexicon.statistics import Statistics
+from polyseme.lexicon.wordnet import WordNet
 from polyseme.store.space import Space
 from polyseme.text.morphology import Morphology
 from polyseme.vectors.context import Contexts
@@ -37,6 +40,7 @@ class Lexicon:
         relatedness: Callable[[], WordNetRelatedness],
     ) -> None:
         self.space, self.morphology, self._load_relatedness = space, morphology, relatedness
+        self._cache = cache
         self.domains = Domains(space, folder, home, cache)
         self._statistics: Callable[[Relations], Statistics] = lru_cache(_KEPT)(
             lambda file: Statistics(file, space, morphology)
@@ -53,14 +57,33 @@ class Lexicon:
         is_general = domain is None or domain.lower() == GENERAL
         return Corpora(self.general, None if is_general else self._statistics(self.domains[str(domain)]))
 
+    def word(self, typed: str, domain: str | None) -> TypedWord:
+        wordnet = self.wordnet if self.space.language == "en" else None
+        return TypedWord(typed, written_form(typed), self.corpora(domain), self.morphology, wordnet)
+
+    @cached_property
+    def wordnet(self) -> WordNet:
+        self.require_english()
+        return WordNet(self._cache)
+
+    @cached_property
+    def slurs(self) -> Slurs:
+        return Slurs(self.wordnet)
+
+    def require_english(self) -> None:
+        if self.space.language != "en":
+            raise InputError(
+                "language_mismatch",
+                f"This needs WordNet, which is English, and the space is for the language {self.space.language}. "
+                "Use a model or a dictionary of your own, or an English space.",
+            )
+
     def hierarchy(self) -> Hierarchy:
         return self.relatedness.hierarchy
 
     @cached_property
     def relatedness(self) -> WordNetRelatedness:
-        if self.space.language != "en":
-            detail = f"This needs WordNet, which is English, and the space is for the language {self.space.language}."
-            raise InputError("language_mismatch", detail)
+        self.require_english()
         return self._load_relatedness()
 
     @cached_property
@@ -81,6 +104,7 @@ class Lexicon:
 
     @cached_property
     def _discsubs(self) -> Discsubs:
+        self.general.relations.require()
         return Discsubs(self.general, self.hierarchy())
 
     @cached_property

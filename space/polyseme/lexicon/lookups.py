@@ -1,104 +1,109 @@
 """The answers to lookups: a word's neighbours, senses and preferences, a text's domain, a phrase's literalness."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from polyseme import requests, results
-from polyseme.arrays import Ints
 from polyseme.errors import InputError, NotFoundError, quoted
 from polyseme.lexicon.detector import domain_probabilities
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.literalness import literalness
 from polyseme.lexicon.prevalence import Ranking
+from polyseme.lexicon.readings import NAME, Reading, TypedWord, written_form
 from polyseme.lexicon.relations import RELATIONS, WORD_LETTER_OF_TAG
+from polyseme.lexicon.statistics import Contexts
 from polyseme.progress import progress_bars
-from polyseme.text.cleaning import clean
-from polyseme.text.morphology import Morphology
 from polyseme.text.parser import Parser
+from polyseme.text.spelling import unaccented
 
 TAG_OF_WORD_LETTER = {letter: tag for tag, letter in WORD_LETTER_OF_TAG.items()}
 
-_COMMON_NAME = 100
-_STRAY = 20
 _OBJECTS = frozenset({"it", "them", "him", "her", "something", "someone", "somebody"})
 _VOTERS_SHOWN = 5
 _MEMBERS_SHOWN = 10
+_SPARE_FOR_STRAYS = 10
+_KINDS_OF_WORD = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb", "p": "a name"}
 
 
-def spellings(typed: str, morphology: Morphology) -> list[str]:
-    """A word as it was typed, cleaned and in lower case, and then its plausible lemmas."""
-    words = [clean(word[:100])[0].lower() for word in typed.replace("_", " ").split()[:10]]
+def other_readings(readings: Iterable[Reading], chosen: Reading | None) -> list[results.OtherReading]:
     return [
-        " ".join(words),
-        *(
-            " ".join([*words[:at], lemma, *words[at + 1 :]])
-            for at, word in enumerate(words)
-            for lemma, _ in morphology.lemmas(word)
-        ),
+        results.OtherReading(lemma, TAG_OF_WORD_LETTER.get(letter or ""))
+        for lemma, letter in readings
+        if (lemma, letter) != chosen
     ]
 
 
-def not_found(typed: str, what: str, remedy: str) -> NotFoundError:
-    return NotFoundError("word_not_found", f"{quoted(typed)} is not {what}. {remedy}")
+def no_answer(word: TypedWord, why: str, chosen: Reading | None = None) -> NotFoundError:
+    """With what else the word can be or, if it is no word at all, the words that are spelled most like it."""
+    others = [f"{one.lemma} as {one.pos}" for one in other_readings(word.readings(), chosen) if one.pos]
+    hints = others or ([] if chosen else word.nearest_spellings())
+    remedy = f"{'Try' if others else 'The nearest spellings are'} {', '.join(hints)}." if hints else ""
+    return NotFoundError("word_not_found", f"{quoted(word.typed)} is {why}. {remedy}".rstrip())
 
 
-def readings(typed: str, lexicon: Lexicon, letter: str | None = None) -> list[str]:
-    """A word's spellings, with the likeliest to be meant first.
+def require_part_of_speech(word: TypedWord, letter: str | None) -> None:
+    if letter and not word.readings(letter) and word.readings():
+        raise no_answer(word, f"not {_KINDS_OF_WORD[letter]}, or too seldom to tell")
 
-    The parser leaves a few inflected forms as they are, or takes them for names. So the corpus has
-    the verb "ate" and the names "banks" and "shirts", and those must not hide "eat", "bank" and "shirt".
-    """
-    written, *lemmas = dict.fromkeys(spellings(typed, lexicon.morphology))
-    corpus = lexicon.general
-    letter = letter or corpus.letter(written)
 
-    def count(word: str, letters: str) -> int:
-        return max(corpus.count(word, one, "relations") for one in letters)
+def _too_rare(word: TypedWord, reading: Reading | None) -> NotFoundError:
+    kind = f", as {_KINDS_OF_WORD[reading.letter]}," if reading and reading.letter else ""
+    return no_answer(word, f"too rare in the corpus{kind} to tell", reading)
 
-    if letter in ("p", None):
-        is_stray = typed.islower() or count(written, "p") < _COMMON_NAME
-        stray_of = [lemma for lemma in lemmas if is_stray and count(lemma, "nva") > count(written, "p")]
-    else:
-        stray_of = [lemma for lemma in lemmas if count(lemma, str(letter)) > _STRAY * count(written, str(letter))]
-    return list(dict.fromkeys([*stray_of, written, *lemmas]))
+
+def _corpus_spelling(word: TypedWord, reading: Reading, contexts: Contexts) -> str | None:
+    """Window contexts are kept by form, so those of the form as typed can stand for its lemma's."""
+    spellings = [reading.lemma, unaccented(reading.lemma) if word.wordnet else "", reading.lemma.replace("-", "")]
+    spellings += [word.written] * (contexts == "proximity")
+    return next((one for one in spellings if word.corpora.count(one, reading.letter, contexts)), None)
+
+
+def _is_stray(word: TypedWord, neighbour: Reading) -> bool:
+    return replace(word, typed=neighbour.lemma, written=neighbour.lemma).is_stray(neighbour)
 
 
 def thesaurus(lexicon: Lexicon, typed: str, request: requests.ThesaurusRequest) -> results.Thesaurus:
-    corpora = lexicon.corpora(request.domain)
+    word, asked = lexicon.word(typed, request.domain), WORD_LETTER_OF_TAG.get(request.pos or "")
+    corpora = word.corpora
     if request.contexts == "relations":
-        _ = (corpora.domain or corpora.general).thesaurus  # Says so if there was no parse.
-    for lemma in readings(typed, lexicon, WORD_LETTER_OF_TAG.get(request.pos or "")):
-        letter = WORD_LETTER_OF_TAG[request.pos] if request.pos else corpora.letter(lemma)
-        contexts = request.contexts or corpora.best_contexts(lemma, letter)
-        if corpora.knows(lemma, letter, contexts):
-            neighbours = [
-                results.Neighbour(word, round(score, 6), corpora.shared(lemma, word, letter, contexts))
-                for word, score in corpora.neighbours(lemma, letter, contexts, request.k).items()
-            ]
-            return results.Thesaurus(lemma, TAG_OF_WORD_LETTER.get(letter or ""), contexts, neighbours)
-    raise not_found(typed, "common enough in the corpus to have neighbours", "Check its spelling, pos and contexts.")
+        corpora.narrowest.relations.require()
+    require_part_of_speech(word, asked)
+    if (reading := next(iter(word.readings(asked)), None)) is None:
+        raise _too_rare(word, None)
+    spelled, letter = _corpus_spelling(word, reading, "relations") or reading.lemma, reading.letter
+    is_folded = word.is_folded(reading)
+    contexts = request.contexts or ("proximity" if is_folded else corpora.best_contexts(spelled, letter))
+    # A verb's forms are no words of their own, as plurals can be: the contexts of "saw" are those of "see".
+    if (lemma := _corpus_spelling(word, reading, contexts)) is None or (is_folded and letter == "v"):
+        raise _too_rare(word, reading)
+    found = corpora.neighbours(lemma, letter, contexts, request.k + _SPARE_FOR_STRAYS + request.k // 10).items()
+    words = (pair for pair in found if letter == NAME or not _is_stray(word, Reading(pair[0], letter)))
+    neighbours = [
+        results.Neighbour(other, round(score, 6), corpora.shared(lemma, other, letter, contexts))
+        for other, score in islice(words, request.k)
+    ]
+    others = other_readings(word.readings(), reading)
+    return results.Thesaurus(reading.lemma, TAG_OF_WORD_LETTER.get(letter or ""), contexts, neighbours, others)
 
 
 def ranked_senses(
-    lemma: str,
-    letter: str | None,
-    senses: Ints,
-    ranking: Ranking,
-    described: Callable[[int], tuple[str, str, str | None]],
+    reading: Reading, senses: Sequence[tuple[str, str, str | None]], ranking: Ranking, readings: Iterable[Reading]
 ) -> results.SenseRanking:
+    """`senses` has the label, definition and key for each row of the ranking."""
     shares, rows = ranking.shares(), []
     for at in np.argsort(-shares, kind="stable").tolist():
         # A neighbour speaks for a sense by what it gives above an even share.
         support = ranking.votes[at] - ranking.votes.mean(axis=0) * (len(senses) > 1)
         voters = [ranking.neighbours[n] for n in np.argsort(-support, kind="stable")[:_VOTERS_SHOWN] if support[n] > 0]
-        rows.append(results.RankedSense(*described(int(senses[at])), round(float(shares[at]), 6), voters))
+        rows.append(results.RankedSense(*senses[at], round(float(shares[at]), 6), voters))
     fallback: results.Fallback | None = (
         None if ranking.votes.any() else "no_clues" if ranking.neighbours else "unknown_word"
     )
-    return results.SenseRanking(
-        lemma, TAG_OF_WORD_LETTER.get(letter or ""), rows, round(ranking.entropy(), 6), fallback
-    )
+    pos, others = TAG_OF_WORD_LETTER.get(reading.letter or ""), other_readings(readings, reading)
+    return results.SenseRanking(reading.lemma, pos, rows, round(ranking.entropy(), 6), fallback, others)
 
 
 def domain(lexicon: Lexicon, parser: Parser, text: str) -> results.Domains:
@@ -112,17 +117,18 @@ def domain(lexicon: Lexicon, parser: Parser, text: str) -> results.Domains:
 
 
 def preferences(lexicon: Lexicon, typed: str, request: requests.PreferencesRequest) -> results.Preferences:
-    corpora = lexicon.corpora(request.domain)
-    corpus = corpora.domain or corpora.general
-    _ = corpus.thesaurus  # Says so if there was no parse.
     if request.relation not in RELATIONS:
         raise InputError("invalid_field", f"relation is {quoted(request.relation)}. Use one of {', '.join(RELATIONS)}.")
+    word = lexicon.word(typed, request.domain)
+    corpus, readings = word.corpora.narrowest, word.readings()
+    corpus.relations.require(request.relation)
+    require_part_of_speech(word, "v")
     number_of, words = corpus.relations.number_of, corpus.relations.words
-    verb = next((word for word in readings(typed, lexicon, "v") if f"v {word}" in number_of), None)
-    if verb is None:
-        if corpora.domain:
-            raise not_found(typed, "a verb that is common in this domain", "Check its spelling, or leave out domain.")
-        raise not_found(typed, "a verb that is common in the corpus", "Check its spelling.")
+    reading = next((one for one in readings if one.letter == "v"), None)
+    if reading is None or (verb := _corpus_spelling(word, reading, "relations")) is None:
+        raise _too_rare(word, reading)
+    if f"v {verb}" not in number_of:
+        raise NotFoundError("word_not_found", f"{quoted(typed)} is too rare in this domain to tell. Leave out domain.")
     nouns, counts, classes = lexicon.preferences(corpus).of(number_of[f"v {verb}"], request.relation, request.model)
     shown = []
     for row in np.argsort(-classes.probabilities, kind="stable")[: request.top].tolist():
@@ -133,15 +139,15 @@ def preferences(lexicon: Lexicon, typed: str, request: requests.PreferencesReque
         label = words[name][2:] if request.model == "distributional" else lexicon.hierarchy().wordnet.names[name]
         probability = round(float(classes.probabilities[row]), 6)
         shown.append(results.NounClass(label, probability, [words[noun][2:] for noun in nouns[members].tolist()]))
-    return results.Preferences(verb, request.relation, request.model, shown)
+    return results.Preferences(reading.lemma, request.relation, request.model, shown, other_readings(readings, reading))
 
 
 def compositionality(
-    lexicon: Lexicon, kind: requests.PhraseKind, phrases: Sequence[str]
+    lexicon: Lexicon, kind: requests.PhraseKind, phrases: Iterable[str]
 ) -> results.Answer[results.Phrase]:
     rows = []
     for position, phrase in enumerate(phrases):
-        words = spellings(phrase.replace("-", " "), lexicon.morphology)[0].split()
+        words = written_form(phrase.replace("-", " ")).split()
         # "take a chance" is "take chance" and "give it up" is "give up", but "put up with" is not "put with".
         between = _OBJECTS if kind == "phrasal_verb" else lexicon.morphology.stop_words
         if len(words) > 2 and kind != "compound" and between.issuperset(words[1:-1]):

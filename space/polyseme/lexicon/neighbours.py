@@ -15,18 +15,18 @@ class Corpora:
     general: Statistics
     domain: Statistics | None = None
 
-    def letter(self, lemma: str) -> str | None:
-        """The same in every domain, unless general text has the word only as a name, or not at all."""
-        general = self.general.letter(lemma)
-        return (self.domain.letter(lemma) if self.domain and general in (None, "p") else None) or general
+    @property
+    def narrowest(self) -> Statistics:
+        return self.domain or self.general
 
-    def knows(self, lemma: str, letter: str | None, contexts: Contexts) -> bool:
-        return any(corpus and corpus.count(lemma, letter, contexts) for corpus in (self.domain, self.general))
+    def count(self, lemma: str, letter: str | None, contexts: Contexts) -> int:
+        """In general text, so that a word is the same in every domain; or in the domain, if only that has it."""
+        return self.general.count(lemma, letter, contexts) or self.narrowest.count(lemma, letter, contexts)
 
     def best_contexts(self, lemma: str, letter: str | None) -> Contexts:
         """Relations, unless the word or the domain has none."""
-        parsed = self.domain is None or self.domain.relations.is_parsed
-        return "relations" if parsed and self.knows(lemma, letter, "relations") else "proximity"
+        has_any = self.narrowest.relations.has_triples and self.count(lemma, letter, "relations")
+        return "relations" if has_any else "proximity"
 
     def trust(self, lemma: str, letter: str | None, contexts: Contexts) -> float:
         """How far the domain's own counts of a word can be believed, from 0 to 1."""

@@ -4,7 +4,7 @@ A word is a lemma with a letter for its part of speech, such as "n bank" or "v e
 Words are numbered from the commonest, with noun compounds after all the others.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.arrays import Array, Ints
+from polyseme.errors import InputError
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
 
@@ -41,6 +42,7 @@ MEASURE_STEP = 0.025
 
 _REMEDY = "Build it again with `polyseme build`, or reinstall Polyseme if it is a bundled one."
 _WORD_BITS, _RELATION_BITS = 24, 8
+_LABELS_SHOWN = 8
 
 
 def pack(first: Any, relation: Any, second: Any) -> Any:
@@ -61,7 +63,10 @@ def nominal(number_of: Mapping[str, int], form: str) -> int:
 
 @dataclass(frozen=True)
 class Triples:
-    """`keys` pack head, relation and dependent. `margins` are by word, relation, and head or dependent."""
+    """`keys` pack head, relation and dependent. `margins` are by word, relation, and head or dependent.
+
+    `labels` are those that the parser gave, commonest first, whether or not they stand for a relation.
+    """
 
     words: list[str]
     word_counts: Ints
@@ -69,6 +74,7 @@ class Triples:
     keys: Ints
     counts: Ints
     margins: Ints
+    labels: Sequence[str] = ()
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -79,7 +85,30 @@ class Triples:
             "triple_steps": np.diff(self.keys, prepend=0),
             "triple_counts": self.counts,
             "margins": self.margins,
+            "labels": hdf5.packed(list(self.labels)),
         }
+
+
+def shortfall(arrays: Mapping[str, Array]) -> str:
+    """Why a parsed corpus gave no triples, or none with an object. Empty if it did, or was not parsed."""
+    if "words" not in arrays or _has(arrays, "object"):
+        return ""
+    lack = f"It has no {'objects of verbs' if len(arrays['triple_counts']) else 'grammatical relations'}"
+    labels = hdf5.unpacked(arrays["labels"]) if "labels" in arrays else None
+    if labels is not None and {"dobj", "prep"} & set(labels):
+        return (
+            f"{lack}: a word needs a part of speech and {LEAST_FOR_A_WORD} uses to count. "
+            "Build it from more text, with a pipeline that tags parts of speech."
+        )
+    gave = "no such label" if labels is None else ", ".join(labels[:_LABELS_SHOWN])
+    return (
+        f"{lack}: they are read from the labels of spaCy's English pipelines, such as nsubj and dobj, and its parser "
+        f"gave {gave}. Token vectors and neighbours by proximity work; for the rest, build with such a pipeline."
+    )
+
+
+def _has(arrays: Mapping[str, Array], relation: str) -> bool:
+    return bool(arrays["margins"][:, RELATIONS.index(relation)].any())
 
 
 def write_relations(path: Path, header: Mapping[str, Any], arrays: Mapping[str, Array], compress: bool) -> None:
@@ -95,6 +124,15 @@ class Relations:
         self.path, self.cache = path, cache
         self.header, self.fingerprint, self.arrays = stored.header, stored.fingerprint, stored.arrays
         self.is_parsed = "words" in self.arrays
+        self.has_triples = self.is_parsed and len(self.arrays["triple_counts"]) > 0
+
+    def require(self, relation: str | None = None) -> None:
+        """Say why, if the build could not give this relation, or any."""
+        if not self.is_parsed:
+            detail = f"{self.path} was built with --no-parse, so it has no relations. Build it with a parser."
+            raise InputError("no_relations", detail)
+        if not (_has(self.arrays, relation) if relation else self.has_triples) and (why := shortfall(self.arrays)):
+            raise InputError("no_relations", f"{self.path} cannot answer this. {why}")
 
     @cached_property
     def words(self) -> list[str]:

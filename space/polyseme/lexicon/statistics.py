@@ -8,9 +8,8 @@ from typing import Literal
 import numpy as np
 
 from polyseme.arrays import Ints
-from polyseme.errors import InputError
 from polyseme.lexicon.proximity import Proximity
-from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG, WORD_LETTERS, Relations
+from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG, Relations
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import Space
@@ -35,8 +34,7 @@ class Statistics:
     def thesaurus(self) -> Thesaurus:
         relations = self.relations
         if not relations.is_parsed:
-            detail = f"{relations.path} was built with --no-parse, so it has no relations. Build it with a parser."
-            raise InputError("no_relations", detail)
+            relations.require()
         path = relations.cache / f"thesaurus-v1-{relations.fingerprint}.h5"
         return Thesaurus(hdf5.derived(path, lambda: index_triples(relations.triples())))
 
@@ -45,11 +43,6 @@ class Statistics:
         if self._is_domain:
             return Proximity(*map(self.relations.strings, ("forms", "columns")), self.relations.arrays["ppmi"])  # type: ignore[call-arg,arg-type]
         return Proximity(self._space.forms, self._space.columns, self._space.ppmi.codes)
-
-    def letter(self, lemma: str) -> str | None:
-        """A lemma's commonest part of speech."""
-        count, letter = max((self.relations.count(f"{letter} {lemma}"), letter) for letter in WORD_LETTERS)
-        return letter if count else None
 
     def count(self, lemma: str, letter: str | None, contexts: Contexts) -> int:
         if contexts == "relations":

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from polyseme import requests, results
+from polyseme.errors import NotFoundError, quoted
 from polyseme.lexicon import lookups
 from polyseme.lexicon.detector import domain_probabilities
 from polyseme.lexicon.dictionaries import Dictionary
@@ -12,8 +13,8 @@ from polyseme.lexicon.domains import AUTO
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.prevalence import Ranking, rank
-from polyseme.lexicon.wordnet import LETTER_OF_TAG
-from polyseme.lexicon.wordnet_database import LETTERS
+from polyseme.lexicon.readings import NAME, Reading, TypedWord
+from polyseme.lexicon.relations import WORD_LETTER_OF_TAG
 from polyseme.requests import DEFAULT_MEASURE, Measure
 from polyseme.vectors.context import Contexts
 
@@ -29,56 +30,44 @@ class Rankings:
     def look_up(
         self, typed: str, request: requests.SensesRequest, dictionary: Dictionary | None
     ) -> results.SenseRanking:
-        corpora = self.lexicon.corpora(request.domain)
-        asked, lemmas = LETTER_OF_TAG.get(request.pos or ""), lookups.spellings(typed, self.lexicon.morphology)
-        # "glasses" is an entry in its own right, but "banks" is there only as a person.
-        if not dictionary and request.pos != "PROPN" and self._is_only_a_name(lemmas[0]):
-            lemmas = lookups.readings(typed, self.lexicon, asked)
-        for lemma in lemmas:
-            # With no pos, the word's commonest part of speech is tried first.
-            letters = [asked] if asked else sorted(LETTERS, key=lambda letter: letter != corpora.letter(lemma))
-            for letter in letters:
-                found = self._from_dictionary if dictionary else self._from_wordnet
-                if answer := found(corpora, lemma, letter, request.measure, dictionary):
-                    return answer
-        raise lookups.not_found(typed, f"in the dictionary {request.dictionary}", "Check its spelling and pos.")
-
-    def _is_only_a_name(self, lemma: str) -> bool:
-        wordnet = self.lexicon.hierarchy().wordnet
-        entry = wordnet.entry(lemma, "n")
-        return entry is not None and bool(wordnet.can_be_name[wordnet.senses(entry)].all())
-
-    def _from_wordnet(
-        self, corpora: Corpora, lemma: str, letter: str, measure: Measure, _: object
-    ) -> results.SenseRanking | None:
-        wordnet = self.lexicon.hierarchy().wordnet
-        if (entry := wordnet.entry(lemma, letter)) is None:
-            return None
-
-        def described(sense: int) -> tuple[str, str, str]:
-            return (
-                wordnet.names[wordnet.synsets[sense]],
-                wordnet.definitions[wordnet.synsets[sense]],
-                wordnet.keys[sense],
-            )
-
-        senses = np.array(wordnet.senses(entry))
-        return lookups.ranked_senses(lemma, letter, senses, self._of_entry(corpora, entry, measure), described)
+        word, asked = self.lexicon.word(typed, request.domain), WORD_LETTER_OF_TAG.get(request.pos or "")
+        if dictionary:
+            return self._from_dictionary(word, asked, request, dictionary)
+        wordnet = self.lexicon.wordnet
+        lookups.require_part_of_speech(word, asked)
+        reading = next(iter(word.readings(asked)), None)
+        listed = word.senses(reading) if reading else []
+        is_name = reading and reading.letter == NAME
+        senses = [at for at in listed if not (is_name and self.lexicon.slurs.has_synset(wordnet.synsets[at]))]
+        if not (reading and senses):
+            raise lookups.no_answer(word, f"not in the dictionary wordnet{' as a name' if is_name else ''}", reading)
+        ranking = self._of_entry(word.corpora, int(wordnet.entry_of_sense[senses[0]]), request.measure)
+        ranking = ranking._replace(votes=ranking.votes[np.isin(listed, senses)])
+        described = [
+            (wordnet.names[synset], wordnet.definitions[synset], wordnet.keys[sense])
+            for sense, synset in zip(senses, wordnet.synsets[senses].tolist(), strict=True)
+        ]
+        return lookups.ranked_senses(reading, described, ranking, word.readings())
 
     def _from_dictionary(
-        self, corpora: Corpora, lemma: str, letter: str, measure: Measure, dictionary: Dictionary | None
-    ) -> results.SenseRanking | None:
-        assert dictionary
-        if not len(senses := dictionary.senses_of(lemma, letter)):
-            return None
-        ranking = self._in_dictionary(corpora, dictionary, lemma, letter, tuple(senses), measure)
-        listed = dictionary.senses
-        return lookups.ranked_senses(
-            lemma, letter, senses, ranking, lambda at: (listed[at].label, listed[at].definition, None)
-        )
+        self, word: TypedWord, asked: str | None, request: requests.SensesRequest, dictionary: Dictionary
+    ) -> results.SenseRanking:
+        """It may have words that nothing else vouches for."""
+
+        def senses_of(reading: Reading) -> list[int]:
+            return list(dictionary.senses_of(reading.lemma, reading.dictionary_letter).tolist())
+
+        reading = next(filter(senses_of, [*word.readings(asked), *word.candidates(asked)]), None)
+        if reading is None:
+            detail = f"{quoted(word.typed)} is not in the dictionary {request.dictionary}. Check its spelling and pos."
+            raise NotFoundError("word_not_found", detail)
+        senses, letter = senses_of(reading), reading.dictionary_letter or "n"
+        ranking = self._in_dictionary(word.corpora, dictionary, reading.lemma, letter, tuple(senses), request.measure)
+        described = [(dictionary.senses[at].label, dictionary.senses[at].definition, None) for at in senses]
+        return lookups.ranked_senses(reading, described, ranking, filter(senses_of, word.readings()))
 
     def _of_entry(self, corpora: Corpora, entry: int, measure: Measure = DEFAULT_MEASURE) -> Ranking:
-        wordnet = self.lexicon.hierarchy().wordnet
+        wordnet = self.lexicon.wordnet
         name = wordnet.entries[entry]
         return rank(
             corpora,
