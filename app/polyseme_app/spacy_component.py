@@ -21,23 +21,29 @@ def make_component(
     nlp: Language, name: str, model: str, domain: str | None, vectors: str | None, space: str | None, home: str | None
 ) -> "Component":
     """`vectors` is a representation of /token-vector, or None for no vectors."""
-    return Component(nlp, {"model": model, "domain": domain}, vectors, space, home)
+    from polyseme.store.default_parser import RELEASE
+
+    is_default = f"{nlp.meta['lang']}_{nlp.meta['name']}-{nlp.meta['version']}" == RELEASE
+    return Component({"model": model, "domain": domain}, vectors, space, home, is_default)
 
 
 class Component:
     def __init__(
-        self, nlp: Language, options: dict[str, Any], vectors: str | None, space: str | None, home: str | None
+        self, options: dict[str, Any], vectors: str | None, space: str | None, home: str | None, is_default: bool
     ) -> None:
         from polyseme.engine import Engine
         from polyseme.limits import UNLIMITED
         from polyseme.resources import Resources
-        from polyseme.store.default_parser import RELEASE
 
         for extension in ("sense", "senses", "token_vector"):
             Token.set_extension(extension, default=None, force=True)
         self._engine = Engine(Resources(space=space, parser=None, cache=None, home=home, limits=UNLIMITED))
-        self._options, self._vectors = options, vectors
-        self._is_default = f"{nlp.meta['lang']}_{nlp.meta['name']}-{nlp.meta['version']}" == RELEASE
+        self._options, self._vectors, self._is_default = options, vectors, is_default
+        self._folders = space, home
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the settings go to another process, as for `nlp.pipe(n_process=2)`. It loads its own engine."""
+        return Component, (self._options, self._vectors, *self._folders, self._is_default)
 
     def __call__(self, doc: Doc) -> Doc:
         if not any(token.is_alpha or token.like_num for token in doc):

@@ -1,7 +1,7 @@
 """A scikit-learn transformer from instances to vectors."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any, Self
 
@@ -9,10 +9,14 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from polyseme import Polyseme
-from polyseme.api import OneInstance
-from polyseme.arrays import Floats
+from polyseme.api import Api, OneInstance
+from polyseme.arrays import Array, Floats
+from polyseme.dataframes import instances_of, is_dataframe
 from polyseme.errors import InputError
 from polyseme_app.client import Client
+
+# A table's labels and ids are the model's business, and may be anything.
+_TARGET_FIELDS = frozenset({"text", "tokens", "word", "occurrence", "start", "end", "index", "lemma", "pos"})
 
 
 @cache
@@ -42,9 +46,9 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Iterable[OneInstance]) -> Floats:  # noqa: N803
         """A text with several uses of its word gets their mean."""
-        instances = X.to_dict("records") if hasattr(X, "columns") else list(X)  # type: ignore[attr-defined]
+        instances = self._instances(X)
         options = {"word": self.word, "representation": self.representation, "normalize": True, "dimensions": 0}
-        with Client(self.url) if self.url else nullcontext(_library(self.space)) as api:
+        with self._api() as api:
             rows = api.token_vector(instances, **options).results
         owners = np.array([row.instance for row in rows], np.int64)
         counts = np.bincount(owners, minlength=len(instances))
@@ -55,6 +59,29 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         vectors: Floats = np.add.reduceat(np.stack([row.vector for row in rows]), np.cumsum(counts) - counts)
         vectors /= counts[:, None]
         return vectors
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The lemmas that the space's dimensions stand for. A compact vector's stand for none, and are numbered."""
+        if self.representation == "compact":
+            from polyseme.senses.compact import WIDTH  # Here, as it loads Numba and spaCy.
+
+            return np.array([f"compact{at}" for at in range(WIDTH)], object)
+        with self._api() as api:
+            return np.array(api.info().dimensions, object)
+
+    def _instances(self, rows: Any) -> list[OneInstance]:
+        if isinstance(rows, str):
+            raise InputError("invalid_field", "X is one string. Give a list of texts, or a DataFrame.")
+        if getattr(rows, "shape", ())[1:] == (1,) and "tokens" not in getattr(rows, "columns", ()):
+            # Under any heading, as ColumnTransformer passes it.
+            return list(np.asarray(rows, object)[:, 0])
+        if not is_dataframe(rows):
+            return list(rows)
+        instances = instances_of(rows, [self.word] if self.word else [])
+        return [{name: instance[name] for name in _TARGET_FIELDS & instance.keys()} for instance in instances]
+
+    def _api(self) -> AbstractContextManager[Api]:
+        return Client(self.url) if self.url else nullcontext(_library(self.space))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
