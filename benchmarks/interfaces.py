@@ -65,7 +65,7 @@ def _cases(texts: Texts, library: Polyseme) -> Iterator[Case]:
     for size in (20, 500):
         uses = lambda n=size: texts.uses("years?", n)  # noqa: E731
         yield Case(f"cluster, {size} uses", uses, _calling("cluster"), ["cluster", "year"])
-        yield Case(f"train, {size} uses", uses, _calling("train", "year"), ["train", "year"])
+        yield Case(f"train, {size} uses", uses, _calling("train", "year"), ["train", "year", "--force"])
     for size in (1, 500):
         pairs = lambda n=size: [targeted(texts.sentences(2)) for _ in range(n)]  # noqa: E731
         yield Case(f"similarity, {size} pairs", pairs, _calling("similarity"), None)

@@ -18,7 +18,7 @@ def run(texts: Texts) -> None:
         seconds = {2: 0.0, 1: 0.0}
         # In this order, so that a drift in the machine's speed cancels out.
         for workers in (2, 1, 1, 2):
-            command = [*POLYSEME, "disambiguate", "in.txt", "-o", "out.jsonl", "--workers", str(workers)]
+            command = [*POLYSEME, "disambiguate", "in.txt", "-o", "out.jsonl", "--force", "--workers", str(workers)]
             with pinned(*[CORE, OTHER_CORE][:workers]):
                 start = time.perf_counter()
                 subprocess.run(command, cwd=folder, check=True, capture_output=True)

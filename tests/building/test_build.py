@@ -29,7 +29,7 @@ TEXT = "\n".join(MONEY + SHORE) + "\n"
 def test_ppmi_worked_by_hand(tmp_path):
     (tmp_path / "c.txt").write_text("Cats purr.\ncat, purr\ndog bark\n\ndog purr\n")
     built = run("build", tmp_path / "c.txt", "-o", tmp_path / "s", "--min-count", 1, "--window", 1, "--workers", 1)
-    assert built.stdout.endswith("5 rows by 4 columns, from 8 words.\n"), built.stderr
+    assert "5 rows by 4 columns, from 8 words." in built.stdout, built.stderr
     space = Space(tmp_path / "s", tmp_path)
     assert (space.forms, space.columns) == (
         ["purr", "dog", "bark", "cat", "cats"],
@@ -41,7 +41,7 @@ def test_ppmi_worked_by_hand(tmp_path):
 
 
 def test_the_space_is_the_same_however_the_corpus_is_stored_divided_or_read(tmp_path, monkeypatch):
-    (tmp_path / "plain.txt").write_text(TEXT * 4)
+    (tmp_path / "plain.txt").write_text(TEXT.replace("bank", "<b>bank</b>") * 4)
     folder = tmp_path / "parts"
     (folder / "deep").mkdir(parents=True)
     (folder / "a.txt.gz").write_bytes(gzip.compress(TEXT.encode()))
@@ -127,11 +127,13 @@ def test_a_corpus_with_no_line_breaks_is_still_cut_into_shards(tmp_path, monkeyp
     [
         ("c.txt", "café".encode("latin-1"), "not UTF-8"),
         ("c.gz", gzip.compress(b"a b" * 99)[:20], "cannot be read"),
+        ("c.txt", b"PAR1\x15 words", "Parquet"),
+        ("c.xz", lzma.compress(b'[{"text": "A bank."}]'), "JSON array"),
     ],
 )
 def test_an_unreadable_file_is_named(tmp_path, name, contents, message):
     (tmp_path / name).write_bytes(contents)
-    with pytest.raises(PolysemeError, match=f"{name} .*{message}"):
+    with pytest.raises(PolysemeError, match=f"{name}.*{message}"):
         list(corpus.shards([tmp_path / name], lambda _: None))
 
 
@@ -140,3 +142,43 @@ def test_too_little_text_is_one_line_of_error(tmp_path):
     failed = run("build", tmp_path / "c.txt", "-o", tmp_path / "s", "--workers", 1)
     assert (failed.returncode, failed.stderr.splitlines()[-1][:29]) == (1, "Error: The corpus has 0 words")
     assert "Traceback" not in failed.stderr
+
+
+def quick_build(source, home, work=None, **order):
+    options = BuildOptions(window=2, rows=80, columns=40, min_count=1, triples=100, parse=False)
+    machinery = Machinery(workers=1, work=work)
+    return run_build([source], Order(**order), options, Pipeline(None, "en", cache_folder()), machinery, home)
+
+
+@pytest.mark.parametrize(
+    ("existing", "order"),
+    [
+        ("s/matrix.h5", {}),
+        ("s/relations.h5", {"base": "bundled"}),
+        ("s/domains/sport.h5", {"base": "bundled"}),
+        ("s/domains/finance.h5", {"sort_domains": True}),
+        ("domains/rivers.h5", {"folder": None, "domain": "Rivers"}),
+    ],
+)
+def test_nothing_is_built_over_unasked(tmp_path, existing, order):
+    (tmp_path / existing).parent.mkdir(parents=True)
+    (tmp_path / existing).write_text("old")
+    with pytest.raises(PolysemeError, match=f"{existing} exists.*--force"):
+        quick_build(tmp_path / "unread.txt", tmp_path, **{"folder": tmp_path / "s"} | order)
+
+
+def test_a_build_deletes_only_its_own_files_and_keeps_links_and_modes(tmp_path):
+    folder, real = tmp_path / "s", tmp_path / "real.h5"
+    theirs = [folder / ".work" / name for name in ("notes.txt", "polyseme-steps/notes.txt", "parsed-v1-x/notes.txt")]
+    for file in theirs:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(TEXT)
+    real.touch(0o600)
+    (folder / "matrix.h5").symlink_to(real)
+    # The corpus may lie in the work folder, beside the shards that are kept there.
+    first = quick_build(theirs[0], tmp_path, folder / ".work", folder=folder, force=True)
+    assert list(folder.glob(".work/tokenised-*/*.h5"))
+    assert quick_build(theirs[0], tmp_path, folder=folder, force=True) == first
+    stored = [folder / f"{name}.h5" for name in ("compact", "matrix", "relations")]
+    assert {file for file in tmp_path.rglob("*") if file.is_file()} == {*theirs, *stored, real}
+    assert ((folder / "matrix.h5").is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)

@@ -1,4 +1,3 @@
-import csv
 import json
 import subprocess
 import sys
@@ -6,6 +5,7 @@ import time
 
 import pytest
 
+from in_process import table
 from samples import BANKS, MONEY, SHORE
 from servers import POLYSEME, environment, eventually, grandchildren, run
 
@@ -16,11 +16,6 @@ def polyseme_at(server, tmp_path):
         return run(*arguments, "--url", server.url, cwd=tmp_path, **options)
 
     return command
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_help_loads_nothing_heavy():
@@ -82,7 +77,7 @@ def test_a_clustered_table_trains_on_its_own_labels_and_refuses_a_stale_span(pol
     (tmp_path / "out.csv").write_text(
         (tmp_path / "out.csv").read_text().replace(SHORE[0], f"Only yesterday {SHORE[0]}")
     )
-    assert "line 10: The span" in polyseme_at("train", "edited", "out.csv").stderr
+    assert "line 10: The span" in polyseme_at("train", "edited", "out.csv", "--force").stderr
     assert polyseme_at("models", "edited", "--delete").returncode == 0
 
 

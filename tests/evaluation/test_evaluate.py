@@ -2,10 +2,18 @@ import json
 
 import pytest
 
+from in_process import command_line
+from polyseme import PolysemeError
 from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import calibration_error
 from samples import BANKS, MONEY, SHORE
 from servers import run
+
+
+@pytest.fixture
+def cli(polyseme, tmp_path, monkeypatch, capfd):
+    with command_line(polyseme, tmp_path, monkeypatch, capfd) as command:
+        yield command
 
 
 def senseval(instances):
@@ -15,7 +23,7 @@ def senseval(instances):
         + f"<context>\n{text.replace('bank ', '<head>bank</head>', 1)}\n</context>\n</instance>\n"
         for name, text, labels in instances
     )
-    return f'<lexelt item="bank.n">{body}</lexelt>'.encode("latin-1")
+    return f'<?xml version="1.0" encoding="iso-8859-1" ?><lexelt item="bank.n">{body}</lexelt>'.encode("latin-1")
 
 
 def test_senseval_as_published(tmp_path):
@@ -126,3 +134,58 @@ def test_the_papers_tables(tmp_path):
     assert len(rows[0]) == 2 + 11
     assert (rows[7]["system"], rows[7]["purity"]) == ("one cluster", 50)
     assert all(row["accuracy"] > 50 for row in rows[8:])
+
+
+@pytest.mark.parametrize("name", ["test.jsonl", "test.csv", "test.xml", "."])
+def test_a_model_is_scored_beside_its_baseline(cli, tmp_path, name):
+    uses = [(MONEY[1], "Money."), (SHORE[0], "shore"), (SHORE[1], "shore"), (SHORE[2], "money")]
+    (tmp_path / "test.jsonl").write_text("\n".join(json.dumps({"text": text, "label": label}) for text, label in uses))
+    (tmp_path / "test.csv").write_text("text,label\n" + "\n".join(map(",".join, uses)))
+    (tmp_path / "test.xml").write_bytes(senseval((n, text, [label]) for n, (text, label) in enumerate(uses)))
+    ours, baseline = map(json.loads, cli("evaluate", name, "--model", "bank", "--json").out.splitlines())
+    assert (ours["system"], ours["accuracy"], ours["coverage"], baseline["accuracy"]) == ("bank", 75, 100, 50)
+
+
+@pytest.mark.parametrize("label", ["bank.n.01", "bank%1:17:01::"])
+def test_wordnet_is_scored_by_names_or_keys(cli, tmp_path, label):
+    (tmp_path / "test.jsonl").write_text(
+        "\n".join(json.dumps({"text": t, "label": label}) for t in (SHORE[0], MONEY[0]))
+    )
+    assert json.loads(cli("evaluate", "test.jsonl", "-m", "wordnet", "-w", "bank", "--json").out)["accuracy"] == 50
+    with pytest.raises(PolysemeError, match=r"line 1: There are \d targets for one label"):
+        cli("evaluate", "test.jsonl", "-m", "wordnet")
+
+
+def test_a_table_to_score_on_may_have_other_headings_and_another_encoding(cli, tmp_path):
+    (tmp_path / "test.csv").write_text(f"Phrase,Réponse\n{SHORE[0]},shore", encoding="cp1252")
+    reading = ["--text-column", "Phrase", "--label-column", "Réponse", "--encoding", "cp1252"]
+    assert '"accuracy":100' in cli("evaluate", "test.csv", "-m", "bank", *reading, "--json").out
+
+
+def test_a_model_is_found_in_the_users_home(polyseme, home, tmp_path):
+    (tmp_path / "test.jsonl").write_text(json.dumps(BANKS[0]))
+    assert '"accuracy":100' in run("evaluate", tmp_path / "test.jsonl", "--model", "bank", "--json", home=home).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("uses.jsonl --model nope", 'no model "nope"'),
+        ("uses.jsonl --model bank -k 3", "--k has no effect in evaluating a model"),
+        ("uses.jsonl --features none", "--features has no effect in evaluating clustering"),
+        ("uses.jsonl --keys new.key", "--keys has no effect"),
+        ("pairs.jsonl --model bank", "--model has no effect in evaluating rated word pairs"),
+        ("pairs.jsonl --url http://[", "--url has no effect"),
+        (". --paper --shots 2", "--shots has no effect"),
+        ("x.data.xml --keys uses.jsonl", "uses.jsonl exists.*--force"),
+        ("x.data.xml --keys x.gold.key.txt --force", "is the input"),
+        ("x.data.xml x.data.xml --keys new.key", "one set"),
+    ],
+)
+def test_an_option_is_used_or_refused(cli, tmp_path, arguments, message):
+    (tmp_path / "uses.jsonl").write_text(json.dumps(BANKS[0]))
+    (tmp_path / "pairs.jsonl").write_text('{"a": "cat", "b": "dog", "rating": 1}')
+    (tmp_path / "x.data.xml").write_text(ALL_WORDS)
+    (tmp_path / "x.gold.key.txt").write_text(KEYS)
+    with pytest.raises(PolysemeError, match=message):
+        cli("evaluate", *arguments.split())

@@ -35,7 +35,7 @@ def test_a_full_disk_is_named_and_the_old_model_stays(tmp_path):
         assert "m.h5: File too large. Free some space" in refused.json()["detail"]
         assert client.get("/models/m").json() == old
         assert client.post("/disambiguate", json={"text": SHORE[0], "model": "m"}).is_success
-    assert sorted(path.name for path in (tmp_path / "models").iterdir()) == [".m.h5.lock", "m.h5"]
+    assert sorted(path.name for path in (tmp_path / "models").iterdir()) == ["m.h5"]
 
 
 @pytest.mark.parametrize(("folder", "arguments"), [("home", ["train", "m"]), ("cache", ["disambiguate"])])

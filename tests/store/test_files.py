@@ -1,8 +1,10 @@
 import mmap
+import os
 import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import h5py
 import numpy as np
@@ -10,6 +12,7 @@ import pytest
 
 from polyseme import PolysemeError
 from polyseme.store import hdf5
+from polyseme.store.atomic import locked, replacing
 from polyseme.store.folders import BUNDLED, cache_folder
 from polyseme.store.space import COMPACT_FILE, MATRIX_FILE, Space
 from samples import BANKS
@@ -106,3 +109,31 @@ def test_a_kill_during_a_write_leaves_the_old_model(polyseme, home):
     assert (home / "models" / ".victim.h5.draft").exists()
     assert polyseme.model("victim") == old
     assert polyseme.train("victim", BANKS[4:12]).instances == 8
+
+
+def test_a_stored_model_is_written_through_its_link_and_keeps_its_mode(polyseme, home, tmp_path):
+    (real := tmp_path / "real.h5").touch(0o600)
+    (link := home / "models" / "linked.h5").symlink_to(real)
+    polyseme.train("linked", BANKS, features="none")
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, list(tmp_path.iterdir())) == (True, 0o600, [real])
+    assert polyseme.model("linked").instances == 16
+    polyseme.delete_model("linked")
+    assert not list(home.glob("models/*linked*"))
+
+
+def test_a_lock_that_is_deleted_still_admits_one_writer_at_a_time(tmp_path):
+    (counter := tmp_path / "counter").write_text("0")
+
+    def add(_):
+        with locked(counter), replacing(counter) as draft:
+            draft.write_text(str(int(counter.read_text()) + 1))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, range(200)))
+    assert (counter.read_text(), list(tmp_path.iterdir())) == ("200", [counter])
+
+
+def test_a_pipe_is_never_replaced_by_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(PolysemeError, match="a device or a pipe"), replacing(tmp_path / "pipe") as draft:
+        draft.touch()

@@ -7,8 +7,9 @@ import typer
 from polyseme.errors import PolysemeError
 from polyseme.garbage import collect_seldom
 from polyseme_app.cli import build, evaluate, learning, lookups, service, streaming
+from polyseme_app.cli.conflicts import Command
 from polyseme_app.cli.options import with_groups
-from polyseme_app.cli.output import printable
+from polyseme_app.cli.output import note, printable
 
 app = typer.Typer(
     help="What a word means in its sentence.",
@@ -37,7 +38,7 @@ for command in (
     service.download,
     service.info,
 ):
-    app.command()(with_groups(command))
+    app.command(cls=Command)(with_groups(command))
 
 
 def main() -> None:
@@ -58,5 +59,5 @@ def main() -> None:
         # Typer does not export the class of its usage errors.
         if not hasattr(error, "format_message"):
             raise
-        print(f"Error: {' '.join(error.format_message().split())} See --help.", file=sys.stderr)
+        note(f"Error: {' '.join(error.format_message().split())} See --help.")
         sys.exit(2)

@@ -3,12 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
+from polyseme.errors import InputError
+from polyseme_app.cli.conflicts import Force, refuse_unused
 from polyseme_app.cli.options import Cache, Home, Parser
+from polyseme_app.cli.output import printable
 
 
 def build(
+    context: Context,
     corpus: Annotated[list[Path], Argument(help="UTF-8 files or folders, plain, gz, bz2 or xz; a paragraph a line.")],
     output: Annotated[Path | None, Option("--output", "-o", help="The space's folder.")] = None,
     domain: Annotated[
@@ -19,7 +23,9 @@ def build(
         bool, Option("--sort-domains", help="Also sort the corpus into the bundled space's domains.")
     ] = False,
     parse: Annotated[bool, Option(help="Without parsing there are no relations, and it is far quicker.")] = True,
-    language: Annotated[str, Option(help="For --no-parse: any language that spaCy can tokenise.")] = "en",
+    language: Annotated[
+        str | None, Option(help="For --no-parse: any language that spaCy can tokenise. Default: en.")
+    ] = None,
     window: Annotated[int, Option(min=1, max=1000, help="Words of context on each side.")] = 10,
     rows: Annotated[int, Option(min=2, help="How many of the commonest word forms get a vector.")] = 60_000,
     columns: Annotated[int, Option(min=2, help="How many of the commonest lemmas are dimensions.")] = 2_000,
@@ -29,6 +35,7 @@ def build(
     scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None,
     work: Annotated[Path | None, Option(help="Keep the shards in this folder, for later builds too.")] = None,
     compress: Annotated[bool, Option("--compress", help="Smaller files, unpacked into the cache when served.")] = False,
+    force: Force = False,
     parser: Parser = None,
     cache: Cache = None,
     home: Home = None,
@@ -40,15 +47,32 @@ def build(
     from polyseme.building.workshop import Machinery
     from polyseme.store.folders import cache_folder, home_folder
 
+    if base:
+        unused = ["window", "columns", "triples", *["parse"] * parse]
+        refuse_unused(context, unused, "with --base, which counts windows as the base space did")
+    if domain:
+        refuse_unused(context, ["min_count"], "with --domain, which counts every form")
+    if not parse:
+        refuse_unused(context, ["triples"], "with --no-parse, which finds none")
+    if scheduler:
+        refuse_unused(context, ["workers"], "with --scheduler, since the cluster has its own")
     written = run_build(
         corpus,
-        Order(folder=output, domain=domain, base=base, sort_domains=sort_domains, compress=compress),
+        Order(
+            folder=output,
+            domain=domain,
+            base=base,
+            language=language,
+            sort_domains=sort_domains,
+            compress=compress,
+            force=force,
+        ),
         BuildOptions(window=window, rows=rows, columns=columns, min_count=min_count, triples=triples, parse=parse),
-        Pipeline(parser, language, cache_folder(cache)),
+        Pipeline(parser, language or "en", cache_folder(cache)),
         Machinery(workers=workers, scheduler=scheduler, work=work),
         home_folder(home),
     )
-    print(*written, sep="\n")
+    print(*map(printable, written), sep="\n")
 
 
 def build_wordnet(
@@ -59,6 +83,7 @@ def build_wordnet(
         Path | None,
         Option(exists=True, help="Pairs in JSON Lines, such as WiC's, whose sentences must not be trained on."),
     ] = None,
+    force: Force = False,
     cache: Cache = None,
 ) -> None:
     """Train the all-words model, `wordnet`."""
@@ -66,8 +91,13 @@ def build_wordnet(
     from polyseme.senses.allwords.stored import write_trained
     from polyseme.store.folders import cache_folder
     from polyseme.store.wordnet_files import semcor_files
+    from polyseme_app.cli.destinations import Destination
     from polyseme_app.evaluation.sets import paired_texts
 
+    destination = Destination(output, force)
+    destination.check([leave_out] if leave_out else [])
+    if destination.is_stream or output.suffix.lower() not in (".h5", ".hdf5"):
+        raise InputError("invalid_option", f"-o is {output}, and the model is HDF5. Name a file that ends in .h5.")
     cache = cache_folder(cache)
     course = Course(semcor_files(cache), True, paired_texts(leave_out) if leave_out else [], cache)
     trained, scores = train_all_words(course, TrainingOptions(epochs=epochs, hold_out=hold_out))

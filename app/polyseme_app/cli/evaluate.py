@@ -1,24 +1,53 @@
 """`evaluate`."""
 
 from collections.abc import Iterator
+from functools import cache as memoized
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from polyseme.errors import InputError
-from polyseme_app.cli.options import Cache, Engine, Json, Kind, Parser, Space, Url
+from polyseme.errors import InputError, PolysemeError
+from polyseme_app.cli.conflicts import Force, refuse_unused
+from polyseme_app.cli.options import Cache, Engine, Home, Input, Json, Kind, Parser, Space, Url
 from polyseme_app.cli.output import print_rows
+
+if TYPE_CHECKING:
+    from polyseme.api import Api
 
 _PATHS = (
     "A folder with Senseval's train.xml, test.xml and test.key; NAME.data.xml of the unified all-words format; "
     "one Senseval XML file to cluster; or JSON Lines of labelled instances, of instances with a domain, "
-    "of pairs of uses, of instances with gold substitutes, of rated phrases or of rated word pairs."
+    "of pairs of uses, of instances with gold substitutes, of rated phrases or of rated word pairs. "
+    "With --model, any file that `train` reads."
 )
+# The options that each task takes, besides those that all do.
+_OPTIONS = {
+    "the paper's tables": (),
+    "a lexical sample": ("features", "shots"),
+    "a model": ("model", "word", "text_column", "label_column", "encoding"),
+    "all words": ("model", "given", "keys"),
+    "rated phrases": ("kind",),
+    "pairs of uses": (),
+    "substitutes": (),
+    "rated word pairs": (),
+    "domains": ("measure",),
+    "clustering": ("method", "k", "one_sense"),
+}
+_FIELDS = {
+    "rated phrases": ("phrase", "rating"),
+    "pairs of uses": ("a", "b", "same"),
+    "substitutes": ("gold", "candidates"),
+    "rated word pairs": ("a", "b", "rating"),
+    "domains": ("domain", "text", "lemma", "pos", "labels"),
+}
+# These work below the API.
+_LOCAL = ("the paper's tables", "rated word pairs")
 
 
 def evaluate(
+    context: Context,
     paths: Annotated[list[Path], Argument(exists=True, help=_PATHS)],
     features: Annotated[str, Option(help="Lexical sample: the classifier's features.")] = "blend",
     shots: Annotated[int | None, Option(min=1, help="Lexical sample: at most this many instances a sense.")] = None,
@@ -26,17 +55,27 @@ def evaluate(
     method: Annotated[str, Option(help="Clustering: the method.")] = "blend",
     k: Annotated[str, Option("--k", "-k", help="Clustering: a number, auto, or true for the true number.")] = "true",
     one_sense: Annotated[bool, Option("--one-sense", help="Clustering: only each word's commonest sense.")] = False,
-    model: Annotated[str, Option(help="All words: wordnet or ranking.")] = "wordnet",
+    model: Annotated[
+        str | None, Option("--model", "-m", help="Score this model or dictionary. All words: wordnet by default.")
+    ] = None,
+    word: Annotated[
+        str | None, Option("--word", "-w", help="With --model: the word, for lines that name none.")
+    ] = None,
+    text_column: Annotated[str | None, Option(help="With --model: the heading of the sentences.")] = None,
+    label_column: Annotated[str | None, Option(help="With --model: the heading of the labels.")] = None,
+    encoding: Annotated[str | None, Option(help="With --model: of a file that is not in UTF-8.")] = None,
     given: Annotated[
         Literal["lemma", "span", "nothing"],
         Option(help="All words: tell the model each target's lemma and part of speech, its span, or nothing."),
     ] = "lemma",
     keys: Annotated[Path | None, Option(help="All words: write the answers here, for the standard scorer.")] = None,
+    force: Force = False,
     measure: Annotated[str, Option(help="Domains: the measure that ranks senses.")] = "distributional_lesk",
     kind: Annotated[Kind | None, Option(help="Rated phrases: what they are.")] = None,
     space: Space = None,
     parser: Parser = None,
     cache: Cache = None,
+    home: Home = None,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -46,41 +85,97 @@ def evaluate(
     from polyseme.resources import Resources
     from polyseme.store.folders import BUNDLED, cache_folder
     from polyseme.store.space import Space as StoredSpace
+    from polyseme_app.cli.destinations import Destination
     from polyseme_app.evaluation import all_words, clustering, domains, in_context, lexical_sample, ratings, sets
     from polyseme_app.evaluation.paper import paper_tables
 
     cache = cache_folder(cache)
+    tasks = ["the paper's tables"] if paper else [_task_of(path, model) for path in paths]
+    used = {name for task in tasks for name in _OPTIONS[task]}
+    unused = [name for names in _OPTIONS.values() for name in names if name not in used]
+    refuse_unused(context, unused, f"in evaluating {' and '.join(dict.fromkeys(tasks))}")
+    for task in set(tasks).intersection(_LOCAL):
+        refuse_unused(context, ["url"], f"in evaluating {task}, which is done in this process")
+    if "rated phrases" in tasks and kind is None:
+        raise InputError("invalid_option", f"{paths[tasks.index('rated phrases')]} holds phrases. Say which --kind.")
+    if key_file := keys and Destination(keys, force):
+        if tasks.count("all words") > 1:
+            raise InputError("invalid_option", "--keys holds the answers for one set. Evaluate one at a time.")
+        key_file.check([*paths, all_words.gold_path(paths[tasks.index("all words")])])
 
-    def tables(home: str) -> Iterator[list[dict[str, Any]]]:
+    @memoized
+    def engine(home: Path | None) -> "Api":
+        return Engine(url, space, parser, cache, home).open()
+
+    def tables(scratch: Path) -> Iterator[list[dict[str, Any]]]:
         if paper:
-            yield from paper_tables(
-                Resources(space=space, parser=parser, cache=cache, home=home, limits=UNLIMITED), paths
-            )
+            resources = Resources(space=space, parser=parser, cache=cache, home=scratch, limits=UNLIMITED)
+            yield from paper_tables(resources, paths)
             return
-        api = Engine(url, space, parser, cache, Path(home)).open()
-        for path in paths:
-            items = [{}] if path.is_dir() or path.suffix.lower() == ".xml" else sets.read_json_lines(path)
-            if path.is_dir():
-                yield lexical_sample.evaluate_lexical_sample(api, path, features=features, shots=shots)
-            elif path.name.endswith(all_words.SUFFIX):
-                yield all_words.evaluate_all_words(api, path, WordNet(cache), given=given, keys=keys, model=model)
-            elif sets.all_have(path, items, "phrase", "rating"):
-                if kind is None:
-                    raise InputError("invalid_option", f"{path} holds phrases. Say which --kind they are.")
-                yield ratings.evaluate_phrases(api, items, kind)
-            elif sets.all_have(path, items, "a", "b", "same"):
-                yield in_context.evaluate_pairs(api, items)
-            elif sets.all_have(path, items, "gold", "candidates"):
-                yield in_context.evaluate_substitutes(api, items)
-            elif sets.all_have(path, items, "a", "b", "rating"):
-                yield ratings.evaluate_word_pairs(StoredSpace(space or BUNDLED, cache), items)
-            elif sets.all_have(path, items, "domain", "text", "lemma", "pos", "labels"):
-                yield domains.evaluate_domains(api, items, WordNet(cache), measure=measure)
-            else:
-                clusters = int(k) if k.isdecimal() else k
-                yield clustering.evaluate_clustering(api, path, method=method, one_sense=one_sense, k=clusters)
+        for path, task in zip(paths, tasks, strict=True):
+            # Models that an evaluation trains must not land among the user's own.
+            api = engine(scratch if task == "a lexical sample" else home)
+            items = sets.read_json_lines(path) if task in _FIELDS else []
+            match task:
+                case "a lexical sample":
+                    yield lexical_sample.evaluate_lexical_sample(api, path, features=features, shots=shots)
+                case "a model":
+                    text = Input(str(path), text_column=text_column, label_column=label_column, encoding=encoding)
+                    yield _score_model(api, text, str(model), word)
+                case "all words":
+                    write = key_file.write if key_file else None
+                    yield all_words.evaluate_all_words(
+                        api, path, WordNet(cache), given=given, write_keys=write, model=model or "wordnet"
+                    )
+                case "rated phrases":
+                    yield ratings.evaluate_phrases(api, items, str(kind))
+                case "pairs of uses":
+                    yield in_context.evaluate_pairs(api, items)
+                case "substitutes":
+                    yield in_context.evaluate_substitutes(api, items)
+                case "rated word pairs":
+                    yield ratings.evaluate_word_pairs(StoredSpace(space or BUNDLED, cache), items)
+                case "domains":
+                    yield domains.evaluate_domains(api, items, WordNet(cache), measure=measure)
+                case "clustering":
+                    clusters = int(k) if k.isdecimal() else k
+                    yield clustering.evaluate_clustering(api, path, method=method, one_sense=one_sense, k=clusters)
 
-    # Models that an evaluation trains must not land among the user's own.
-    with TemporaryDirectory() as home:
-        for rows in tables(home):
+    with TemporaryDirectory() as scratch:
+        for rows in tables(Path(scratch)):
             print_rows(rows, as_json)
+
+
+def _task_of(path: Path, model: str | None) -> str:
+    from polyseme_app.evaluation import all_words, sets
+
+    if path.name.endswith(all_words.SUFFIX):
+        return "all words"
+    if path.is_dir():
+        return "a model" if model else "a lexical sample"
+    if path.suffix.lower() == ".xml" or (model and path.suffix.lower() != ".jsonl"):
+        return "a model" if model else "clustering"
+    items = sets.read_json_lines(path)
+    if model and items[0].keys() & {"label", "labels"}:
+        return "a model"
+    by_fields = (task for task, names in _FIELDS.items() if sets.all_have(path, items, *names))
+    return next(by_fields, "a model" if model else "clustering")
+
+
+def _score_model(api: "Api", text: Input, model: str, word: str | None) -> list[dict[str, Any]]:
+    from polyseme_app.evaluation.models import evaluate_model
+    from polyseme_app.evaluation.senseval import read_senseval
+
+    path = Path(str(text.source))
+    if (path.is_dir() or path.suffix.lower() == ".xml") and not (text.text_column or text.label_column):
+        key = (path := path / "test.xml" if path.is_dir() else path).with_suffix(".key")
+        return evaluate_model(api, read_senseval(path, key if key.exists() else None, text.encoding), model, word)
+    source = text.open(words=[word] if word else (), labelled=True)
+    records = [record for batch in source.batches(show_progress=False) for record in batch]
+    try:
+        return evaluate_model(api, [record.instance for record in records], model, word)
+    except PolysemeError as error:
+        if error.position is None:
+            raise
+        detail = f"{path}, line {records[error.position].line}: {error.detail.partition(': ')[2]}"
+        raise InputError(error.code, detail) from None

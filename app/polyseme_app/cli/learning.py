@@ -4,21 +4,25 @@ import os
 import random
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from polyseme.errors import InputError, quoted
+from polyseme.errors import InputError, NotFoundError, PolysemeError, StorageError, quoted
+from polyseme_app.cli.conflicts import Force, refuse_unused
 from polyseme_app.cli.options import Csv, Engine, Input, Json, Output
 from polyseme_app.cli.output import json_lines, note, print_rows, printable
 
 if TYPE_CHECKING:
     from polyseme.api import Api
     from polyseme.files.records import Record
-    from polyseme.results import Cluster, ModelCard
+    from polyseme.results import Cluster, ModelCard, Row
+    from polyseme_app.cli.excerpts import Excerpter
     from polyseme_app.cli.sources import Source
 
 # Nothing further from a word than this is looked at, and a line can be a whole book.
@@ -34,44 +38,59 @@ def cluster(
     most: Annotated[int, Option(min=1, help="Of more uses than this, a random sample is taken.")] = 10_000,
     plot: Annotated[Path | None, Option(help="Draw the clusters into this .png, .svg or .pdf file.")] = None,
     output: Output = None,
+    force: Force = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
     """Group a word's uses into senses. It finds them in any text, and its -o file can go to `train`."""
+    from polyseme.store.folders import cache_folder
+    from polyseme_app.cli.destinations import Destination
+    from polyseme_app.cli.excerpts import Excerpter
+    from polyseme_app.cli.formats import format_of
     from polyseme_app.cli.plot import plotter
     from polyseme_app.cli.sheets import Layout
-    from polyseme_app.cli.sinks import sink_for, style_of
+    from polyseme_app.cli.sinks import inputs_of, sink_for
 
-    source, style, draw = text.open(), style_of(output, as_json, as_csv), plot and plotter(plot)
+    source = text.open(words=[word])
+    table, picture = (Destination(path, force) if path else None for path in (output, plot))
+    format, draw = format_of(table, as_json, as_csv), picture and plotter(picture)
+    for destination in filter(None, (table, picture)):
+        destination.check(inputs_of(source))
     api = engine.open()
     uses, found, without = _uses(api, source, word, most)
     if not uses:
         order = " Give the word first, and then the file." * os.path.isfile(word)  # noqa: PTH113 (never raises)
-        raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.name}.{order}")
+        raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.place}.{order}")
     answer = api.cluster(
-        [_near_target(record.instance) for record, _ in uses], k=int(k) if k.isdecimal() else k, method=method
+        [_near_target(record.instance["text"], row) for record, row in uses],
+        k=int(k) if k.isdecimal() else k,
+        method=method,
     )
     drawn = f", of which {len(uses):,} were drawn" if found > len(uses) else ""
     lacking = f" Left out: {_counted(without, 'line')} without it." * bool(without)
     senses = _counted(len(answer.clusters), "sense")
     note(f"Found {senses} in {_counted(found, 'use')} of {quoted(word)}{drawn}.{lacking}")
     names = _distinct_names(answer.clusters)
-    if output or style != "table":
+    if table or format.style != "table":
+        excerpter = Excerpter(api.info().space.language, cache_folder(engine.cache))
+        records, offsets = zip(*_excerpted(uses, excerpter), strict=True)
         # With the word beside its span, `train` notices a sentence that was edited.
         rows = [
             SimpleNamespace(
-                **vars(row) | {"instance": at, "word": word, "text": record.instance["text"]},
+                **vars(row)
+                | {"instance": at, "word": word, "start": row.start - offsets[at], "end": row.end - offsets[at]},
+                text=records[at].instance["text"],
                 cluster=label,
                 label=names[label or 0],
                 point=point,
             )
-            for at, ((record, row), label, point) in enumerate(zip(uses, answer.labels, answer.points, strict=True))
+            for at, ((_, row), label, point) in enumerate(zip(uses, answer.labels, answer.points, strict=True))
         ]
         layout = Layout(("word", "start", "end", "cluster", "label"), vars, ("cluster", "text"))
-        with sink_for(source, output, style, layout) as sink:
-            [sheet] = sink.sheets([[record for record, _ in uses]])
+        with sink_for(table, format) as sink:
+            [sheet] = sink.sheets([records], layout, excerpter, numbered=source.name != "the sentence")
             sink.write(sheet, sheet.filled(rows))
-    if output or style == "table":
+    if not table.is_stdout if table else format.style == "table":
         for one in answer.clusters:
             facts = [
                 f"Cluster {one.id}: {one.size:,} uses",
@@ -85,8 +104,9 @@ def cluster(
             print(*map(printable, lines), sep="\n", end="\n\n")
     if draw:
         draw(word, answer)
-    if output:
-        note(f"Wrote {output}. Edit its labels to name or correct the senses, and then: polyseme train NAME {output}")
+    if table and not table.is_stream:
+        advice = f" Edit its labels to name or correct the senses, and then: polyseme train NAME {output}"
+        note(f"Wrote {output}.{advice * (format.style != 'table')}")
 
 
 def _counted(count: int, noun: str) -> str:
@@ -110,11 +130,11 @@ def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tup
         answer = api.find([record.instance for record in records], words=[word], on_error="skip")
         faults = [problem for problem in answer.errors if problem.code != "blank_text"]
         source.report(faults, records)
-        without += len(records) - len(faults) - len({row.instance for row in answer})
-        for row in answer:
-            record = records[row.instance]
-            content = record.instance.get("text") or " ".join(record.instance["tokens"])
-            use = (found, record._replace(instance={"text": content, "start": row.start, "end": row.end}), row)
+        rows = [row for row in answer if _is_use_of(word, row, records[row.instance].instance)]
+        with_text = {at: _with_text(records[at]) for at in {row.instance for row in rows}}
+        without += len(records) - len(faults) - len(with_text)
+        for row in rows:
+            use = (found, with_text[row.instance], row)
             found += 1
             if len(drawn) < most:
                 drawn.append(use)
@@ -123,32 +143,69 @@ def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tup
     return [(record, row) for _, record, row in sorted(drawn, key=lambda use: use[0])], found, without
 
 
-def _near_target(instance: dict[str, Any]) -> dict[str, Any]:
-    first = max(instance["start"] - _CONTEXT_CHARACTERS, 0)
-    text = instance["text"][first : instance["end"] + _CONTEXT_CHARACTERS]
-    return {"text": text, "start": instance["start"] - first, "end": instance["end"] - first}
+def _is_use_of(word: str, row: "Row", instance: dict[str, Any]) -> bool:
+    """An instance that names its own target keeps it, and that may be another word."""
+    if not any(instance.get(field) is not None for field in ("word", "words", "lemma", "start", "index")):
+        return True
+    names = [word, row.word, row.lemma, instance.get("word"), instance.get("lemma")]
+    wanted, *own = (str(name).casefold().replace("_", " ").split() for name in names if name)
+    return wanted in own
+
+
+def _with_text(record: "Record") -> "Record":
+    """XML and lists of tokens have no column of text, and `train` will need one."""
+    from polyseme_app.cli.excerpts import text_column
+
+    record = record._replace(instance={"text": record.instance.get("text") or " ".join(record.instance["tokens"])})
+    return record if text_column(record) else record._replace(cells=record.cells | record.instance)
+
+
+def _excerpted(uses: "list[tuple[Record, Row]]", excerpter: "Excerpter") -> "Iterator[tuple[Record, int]]":
+    """For each use a record of its own, and where that one's text begins in the text that it was cut from."""
+    from polyseme.files.records import Record
+    from polyseme_app.cli.excerpts import text_column
+
+    for _, group in groupby(uses, lambda use: id(use[0])):
+        (record, *_), rows = zip(*group, strict=True)
+        column = str(text_column(record))
+        for cells, offset in excerpter.cells(record, rows):
+            instance = record.instance if cells[column] is record.cells[column] else {"text": cells[column]}
+            yield Record(instance, record.line, cells), offset
+
+
+def _near_target(text: str, row: "Row") -> dict[str, Any]:
+    first = max(row.start - _CONTEXT_CHARACTERS, 0)
+    return {"text": text[first : row.end + _CONTEXT_CHARACTERS], "start": row.start - first, "end": row.end - first}
 
 
 def train(
+    context: Context,
     name: Annotated[str, Argument(help="What to call the model.")],
     text: Input,
     engine: Engine,
     word: Annotated[str | None, Option("--word", "-w", help="The word meant, for lines that name none.")] = None,
     features: Annotated[str, Option(help="blend, or one of the paper's sets of features.")] = "blend",
     pooled: Annotated[bool, Option("--pooled", help="One classifier for all words, and for others too.")] = False,
-    add: Annotated[bool, Option("--add", help="Add to the model's instances, in place of replacing it.")] = False,
+    add: Annotated[bool, Option("--add", help="Add to the instances of a model that exists.")] = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Train a model from labelled sentences. Use it with `disambiguate --model`."""
-    from polyseme.errors import PolysemeError
     from polyseme.progress import progress_bars
+    from polyseme.results import Addition
 
-    source = text.open()
+    source, api = text.open(words=[word] if word else (), labelled=True), engine.open()
+    if add:
+        old = api.model(name)
+        differing = ["features"] * (features != old.features) + ["pooled"] * (pooled != old.pooled)
+        refuse_unused(context, differing, "with --add, since a model keeps the way that it was trained")
+    elif not force and _exists(api, name):
+        detail = f"The model {name} exists. Choose another name, add to it with --add, or replace it with --force."
+        raise InputError("output_exists", detail)
     records = [record for batch in source.batches(show_progress=False) for record in batch]
-    instances, api = [record.instance for record in records], engine.open()
+    instances = [record.instance for record in records]
     options: dict[str, Any] = {"word": word, "on_error": "skip" if source.skip_errors else "raise"}
     options |= {} if add else {"features": features, "pooled": pooled}
-    replaces = not add and any(card.name == name for card in api.models().models)
     try:
         with progress_bars(disable=not sys.stderr.isatty()) as bars:
             bars.add_task(f"Training on {len(instances):,} instances", total=None)
@@ -156,9 +213,20 @@ def train(
     except PolysemeError as error:
         raise error if error.position is None else source.blamed(error.problem(), records) from None
     source.report(card.errors, records)
-    if replaces:
-        note(f"This takes the place of the earlier model {name}.")
+    if isinstance(card, Addition):
+        note(f"Added {_counted(card.added, 'use')}, and replaced {card.replaced:,}.")
     _show(replace(card, errors=[]), as_json)
+
+
+def _exists(api: "Api", name: str) -> bool:
+    """One that cannot be read may be from a later release."""
+    try:
+        api.model(name)
+    except NotFoundError:
+        return False
+    except StorageError as error:
+        return error.code in ("damaged_file", "newer_format")
+    return True
 
 
 def models(

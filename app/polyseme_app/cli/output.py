@@ -14,55 +14,62 @@ _WIDEST = 60
 _NARROWEST = 12
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[\d.,]+([eE][+-]?\d+)?%?")
+# JSON lets these stand unescaped, but a terminal obeys them.
+_UNESCAPED_CONTROL = re.compile(rb"\x7f|\xc2[\x80-\x9f]")
 
 
 def json_lines(values: Sequence[Any]) -> bytes:
     from polyseme_app.wire import encode
 
-    return b"".join(encode(value) + b"\n" for value in values)
+    lines = b"".join(encode(value) + b"\n" for value in values)
+    if b"\xc2" in lines or b"\x7f" in lines:
+        return _UNESCAPED_CONTROL.sub(lambda control: b"\\u%04x" % control[0][-1], lines)
+    return lines
 
 
-def csv_lines(rows: Sequence[Sequence[Any]], separator: str) -> bytes:
+def csv_lines(rows: Sequence[Sequence[Any]], separator: str, on_terminal: bool) -> bytes:
     text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows([_inert(cell) for cell in row] for row in rows)
+    cells = (map(printable, map(_inert, row)) if on_terminal else map(_inert, row) for row in rows)
+    csv.writer(text, delimiter=separator).writerows(cells)
     return text.getvalue().encode()
 
 
 def _inert(value: Any) -> str:
-    """A spreadsheet would run a cell such as =1+1, unless an apostrophe goes before it."""
-    text = _text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    """A spreadsheet would run a cell such as =1+1, unless an apostrophe goes before it. Only text can be one."""
+    text = cell_text(value)
+    is_formula = _FORMULA.match(text) and isinstance(value, str | list | tuple) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(map(_text, value))
+        return ", ".join(map(cell_text, value))
     return "" if value is None else str(value)
 
 
 class Table:
     """Prints rows as they come, in columns as wide as the first rows need. On a terminal, it fits the window."""
 
-    def __init__(self, on_terminal: bool) -> None:
+    def __init__(self, on_terminal: bool, widths: Mapping[str, int] = {}) -> None:
         self._on_terminal = on_terminal
-        self._widths: dict[str, int] = {}
+        self.widths = dict(widths)
 
     def lines(self, rows: Sequence[Cells]) -> bytes:
         shown = [{name: printable(value) for name, value in row.items()} for row in rows]
-        if shown and not self._widths:
+        if shown and not self.widths:
             names = dict.fromkeys(name for row in shown for name in row)
-            self._widths = {
+            self.widths = {
                 name: min(max(len(name), *(len(row.get(name, "")) for row in shown)), _WIDEST) for name in names
             }
             self._fit_window()
-            shown[:0] = [{name: name for name in names}, {name: "─" * width for name, width in self._widths.items()}]
-        cells = ((self._padded(row.get(name, ""), width) for name, width in self._widths.items()) for row in shown)
+            shown[:0] = [{name: name for name in names}, {name: "─" * width for name, width in self.widths.items()}]
+        cells = ((self._padded(row.get(name, ""), width) for name, width in self.widths.items()) for row in shown)
         return "".join("  ".join(row).rstrip() + "\n" for row in cells).encode()
 
     def _fit_window(self) -> None:
-        room = shutil.get_terminal_size().columns - 2 * len(self._widths)
-        while self._on_terminal and sum(self._widths.values()) > room and max(self._widths.values()) > _NARROWEST:
-            self._widths[max(self._widths, key=self._widths.__getitem__)] -= 1
+        room = shutil.get_terminal_size().columns - 2 * len(self.widths)
+        while self._on_terminal and sum(self.widths.values()) > room and max(self.widths.values()) > _NARROWEST:
+            self.widths[max(self.widths, key=self.widths.__getitem__)] -= 1
 
     def _padded(self, text: str, width: int) -> str:
         return f"{text[: width - 1]}…" if self._on_terminal and len(text) > width >= _NARROWEST else text.ljust(width)
@@ -70,7 +77,7 @@ class Table:
 
 def printable(value: Any) -> str:
     # Control characters in users' text would be commands to the terminal.
-    text = _text(value)
+    text = cell_text(value)
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
 
 

@@ -1,19 +1,20 @@
 """A picture of a clustering."""
 
+import io
 from collections.abc import Callable
-from pathlib import Path
 
 from polyseme.errors import InputError, UnavailableError
 from polyseme.results import Clustering
-from polyseme.store.atomic import writing_to
+from polyseme_app.cli.destinations import Destination
 
 _FORMATS = (".png", ".svg", ".pdf")
 _MARKERS = "os^Dv<>PX*"
 _KEYWORDS_SHOWN = 4
 
 
-def plotter(path: Path) -> Callable[[str, Clustering], None]:
+def plotter(destination: Destination) -> Callable[[str, Clustering], None]:
     """Checks what it can now, before the long work."""
+    path = destination.path
     if path.suffix.lower() not in _FORMATS:
         raise InputError("invalid_option", f"--plot is {path}. Name a file that ends in {', '.join(_FORMATS)}.")
     try:
@@ -25,7 +26,7 @@ def plotter(path: Path) -> Callable[[str, Clustering], None]:
 
     def draw(word: str, answer: Clustering) -> None:
         # A dollar sign in a user's word is no formula.
-        with rc_context({"text.parse_math": False}), writing_to(path):
+        with rc_context({"text.parse_math": False}):
             figure = Figure(figsize=(8, 6), layout="constrained")
             axes = figure.subplots()
             for cluster in answer.clusters:
@@ -39,6 +40,7 @@ def plotter(path: Path) -> Callable[[str, Clustering], None]:
                 axes.scatter(across, up, s=22, alpha=0.7, marker=_MARKERS[cluster.id % len(_MARKERS)], label=title)
             axes.set(title=f"Uses of “{word}”", xticks=[], yticks=[])
             figure.legend(loc="outside lower center", frameon=False)
-            figure.savefig(path, dpi=150)
+            figure.savefig(picture := io.BytesIO(), format=path.suffix[1:].lower(), dpi=150)
+        destination.write(picture.getvalue())
 
     return draw

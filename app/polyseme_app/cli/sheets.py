@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from polyseme.errors import InputError
+from polyseme_app.cli.excerpts import Excerpter
+from polyseme_app.cli.formats import Style
 from polyseme_app.cli.output import Cells, csv_lines, json_lines
 
 if TYPE_CHECKING:
     from polyseme.files.records import Record
 
-Style = Literal["table", "json", "csv", "tsv"]
 Filled = bytes | list[Cells]
 """A table's cells are padded later, since its columns keep their widths from one sheet to the next."""
 
@@ -34,7 +35,9 @@ class Sheet:
     kept: list[str]
     style: Style
     layout: Layout
+    excerpter: Excerpter
     numbered: bool
+    on_terminal: bool
 
     def filled(self, rows: Sequence[Any]) -> Filled:
         """`rows` point into `records`."""
@@ -42,7 +45,7 @@ class Sheet:
             return json_lines([vars(row) | {"instance": row.instance + self.before} for row in rows])
         if self.style == "table":
             return list(map(self._shown, rows))
-        return csv_lines(self._with_input_columns(rows), "," if self.style == "csv" else "\t")
+        return csv_lines(self._with_input_columns(rows), "," if self.style == "csv" else "\t", self.on_terminal)
 
     def _shown(self, row: Any) -> Cells:
         cells, line = self.layout.cells(row), {"line": self.records[row.instance].line}
@@ -60,10 +63,15 @@ class Sheet:
                 f"Line {late.line} has a field that earlier lines lack, so it fits no column. "
                 "Write JSON Lines or, in a table, give that column a heading.",
             )
-        by_record: list[list[Cells]] = [[] for _ in self.records]
+        by_record: list[list[Any]] = [[] for _ in self.records]
         for row in rows:
-            by_record[row.instance].append(self.layout.cells(row))
+            by_record[row.instance].append(row)
         for record, found in zip(self.records, by_record, strict=True):
-            own = [record.cells.get(name) for name in self.kept]
-            lines += [[*own, *map(cells.get, self.layout.columns)] for cells in found or [{}]]
+            if not found:
+                lines.append([*map(record.cells.get, self.kept), *[None] * len(self.layout.columns)])
+            for row, (own, offset) in zip(found, self.excerpter.cells(record, found), strict=True):
+                cells = self.layout.cells(row)
+                if offset:
+                    cells = {**cells, "start": row.start - offset, "end": row.end - offset}
+                lines.append([*map(own.get, self.kept), *map(cells.get, self.layout.columns)])
         return lines

@@ -1,97 +1,132 @@
 """Where a command's rows go. A file is written under another name until it is whole, and a killed run resumes."""
 
+import codecs
+import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import orjson
 
 from polyseme.errors import InputError
 from polyseme.files.records import Record
-from polyseme.store.atomic import locked, replacing, writing_to
+from polyseme.store.atomic import begin_draft, commit_draft, followed, locked, replacing
+from polyseme_app.cli.destinations import Destination
+from polyseme_app.cli.excerpts import Excerpter
+from polyseme_app.cli.formats import Format
 from polyseme_app.cli.output import Table, note
-from polyseme_app.cli.sheets import Filled, Layout, Sheet, Style
+from polyseme_app.cli.sheets import Filled, Layout, Sheet
 from polyseme_app.cli.sources import Source
 
-_STYLE_OF_SUFFIX: dict[str, Style] = {".csv": "csv", ".tsv": "tsv", ".jsonl": "json", ".json": "json", ".txt": "table"}
+
+@dataclass
+class Checkpoint:
+    """All that a run needs to go on from a killed one: `done` records are in the first `size` bytes of its file."""
+
+    signature: str | None = None
+    size: int = 0
+    done: int = 0
+    kept: list[str] | None = None
+    widths: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
 class Sink:
-    """`done` counts the records that have been written, in this run or in one that was killed."""
-
     stream: IO[bytes]
-    style: Style
-    layout: Layout
-    numbered: bool
-    done: int = 0
-    kept: list[str] | None = None
-    after_batch: Callable[["Sink"], None] = lambda _: None
-    _table: Table = field(init=False)
+    format: Format
+    checkpoint: Checkpoint = field(default_factory=Checkpoint)
+    after_batch: Callable[[], None] = lambda: None
 
-    def __post_init__(self) -> None:
-        self._table = Table(self.stream.isatty())
-
-    def sheets(self, batches: Iterable[Sequence[Record]]) -> Iterator[Sheet]:
+    def sheets(
+        self, batches: Iterable[Sequence[Record]], layout: Layout, excerpter: Excerpter, *, numbered: bool
+    ) -> Iterator[Sheet]:
         """One for each batch, less the records that are done. The first decides the input's columns."""
-        read, resumed = 0, self.done
+        state, style, on_terminal = self.checkpoint, self.format.style, self.stream.isatty()
+        read, resumed = 0, state.done
         for batch in batches:
             records, read = batch[max(resumed - read, 0) :], read + len(batch)
             if records:
-                if self.kept is None:
-                    self.kept = list(dict.fromkeys(name for record in records for name in record.cells))
-                yield Sheet(records, read - len(records), self.kept, self.style, self.layout, self.numbered)
+                if state.kept is None:
+                    state.kept = list(dict.fromkeys(name for record in records for name in record.cells))
+                yield Sheet(records, read - len(records), state.kept, style, layout, excerpter, numbered, on_terminal)
 
     def write(self, sheet: Sheet, filled: Filled) -> None:
-        self.stream.write(filled if isinstance(filled, bytes) else self._table.lines(filled))
+        if not isinstance(filled, bytes):
+            table = Table(self.stream.isatty(), self.checkpoint.widths)
+            filled, self.checkpoint.widths = table.lines(filled), table.widths
+        self.stream.write(self.format.compress(filled))
         self.stream.flush()
-        self.done += len(sheet.records)
-        self.after_batch(self)
+        self.checkpoint.done += len(sheet.records)
+        self.after_batch()
 
 
-def style_of(output: Path | None, as_json: bool, as_csv: bool) -> Style:
-    if as_json and as_csv:
-        raise InputError("invalid_option", "Give either --json or --csv.")
-    by_name = _STYLE_OF_SUFFIX.get(output.suffix.lower(), "json") if output else "table"
-    return "json" if as_json else "csv" if as_csv and by_name != "tsv" else by_name
+def inputs_of(source: Source) -> list[Path | IO[str]]:
+    """What an output must not replace. The shell may have opened a file as standard input."""
+    return [source.path or sys.stdin]
+
+
+def signature_of(source: Source, job: object) -> str | None:
+    """A digest of all that decides the rows, which is the input and `job`. Only a file can be read again."""
+    if not (source.path and source.path.is_file()):
+        return None
+    with source.path.open("rb") as file:
+        contents = hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(repr((source, contents, job)).encode()).hexdigest()
 
 
 @contextmanager
-def sink_for(source: Source, output: Path | None, style: Style, layout: Layout, job: Any = None) -> Iterator[Sink]:
-    """`job` is what else decides the rows. A run resumes only if that and the input file are unchanged."""
-    numbered = source.name != "the sentence"
+def sink_for(output: Destination | None, format: Format, signature: str | None = None) -> Iterator[Sink]:
+    """A run with a `signature` resumes one that had the same."""
     if output is None:
-        yield Sink(sys.stdout.buffer, style, layout, numbered)
-        return
-    if source.path and output.exists() and output.samefile(source.path):
-        raise InputError("invalid_option", f"{output} is the input. Write to another file.")
-    if output.exists() and not output.is_file():
-        raise InputError("invalid_option", f"{output} is not a file. Name one, or leave out -o.")
-    partial, marker = (output.with_name(f"{output.name}.{suffix}") for suffix in ("partial", "resume"))
-    stat = source.path.stat() if source.path and source.path.is_file() else None
-    signature = repr((source, stat and (stat.st_size, stat.st_mtime_ns), style, job))
-    with locked(output), writing_to(output):
-        state: dict[str, Any] = {"signature": signature, "bytes": 0, "done": 0, "kept": None}
-        with suppress(OSError, ValueError, KeyError):
-            earlier = orjson.loads(marker.read_bytes())
-            if stat and job and earlier["signature"] == signature and partial.stat().st_size >= earlier["bytes"]:
-                state = earlier
-                note(f"Resuming {output} after {earlier['done']:,} instances.")
+        yield Sink(sys.stdout.buffer, format)
+    elif output.is_stream:
+        with output.open_stream() as stream:
+            yield Sink(stream, format)
+    else:
+        with locked(output.path):
+            # Another run may have written it while this one waited.
+            output.check()
+            with _file_sink(output, format, signature) as sink:
+                yield sink
 
-        def remember(sink: Sink) -> None:
-            with replacing(marker) as draft:
-                draft.write_bytes(
-                    orjson.dumps(state | {"bytes": sink.stream.tell(), "done": sink.done, "kept": sink.kept})
-                )
 
-        with partial.open("ab") as stream:
-            stream.truncate(state["bytes"])
-            stream.seek(state["bytes"])
-            # Without this mark, Excel reads UTF-8 as something else.
-            stream.write(b"\xef\xbb\xbf" * (style in ("csv", "tsv") and not state["bytes"]))
-            yield Sink(stream, style, layout, numbered, state["done"], state["kept"], remember)
-        partial.replace(output)
+@contextmanager
+def _file_sink(output: Destination, format: Format, signature: str | None) -> Iterator[Sink]:
+    target = followed(output.path)
+    partial, marker = (target.with_name(f"{target.name}.{suffix}") for suffix in ("partial", "resume"))
+    state = Checkpoint(signature)
+    with suppress(OSError, ValueError, TypeError):
+        earlier = Checkpoint(**orjson.loads(marker.read_bytes()))
+        if signature and earlier.signature == signature and partial.stat().st_size >= earlier.size:
+            state = earlier
+            note(f"Resuming {output.path} after {earlier.done:,} instances.")
+    if not state.done:
         marker.unlink(missing_ok=True)
+
+    def remember() -> None:
+        if signature:
+            state.size = stream.tell()
+            with replacing(marker) as draft:
+                draft.write_bytes(orjson.dumps(asdict(state)))
+
+    try:
+        begin_draft(partial, target)
+        with partial.open("ab") as stream:
+            stream.truncate(state.size)
+            stream.seek(state.size)
+            if not state.size:
+                # Without this mark, Excel reads UTF-8 as something else.
+                stream.write(format.compress(codecs.BOM_UTF8 * (format.style in ("csv", "tsv"))))
+            yield Sink(stream, format, state, remember)
+        commit_draft(partial, target)
+        marker.unlink(missing_ok=True)
+    except InputError:
+        # The same command would only fail again, so there is nothing to resume.
+        marker.unlink(missing_ok=True)
+        raise
+    finally:
+        if not marker.exists():
+            partial.unlink(missing_ok=True)

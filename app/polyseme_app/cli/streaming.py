@@ -1,12 +1,13 @@
 """`disambiguate`, `vector` and `substitutes`, which stream a file of any length."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Context, Option
 
+from polyseme.errors import InputError
+from polyseme_app.cli.conflicts import Force, refuse_unused
 from polyseme_app.cli.options import Csv, Domain, Engine, Input, Json, Output, Word, Workers
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _BYTES_WORTH_WORKERS = 500_000
 
 
 def disambiguate(
+    context: Context,
     text: Input,
     engine: Engine,
     word: Word = None,
@@ -31,15 +33,17 @@ def disambiguate(
     min_probability: Annotated[float, Option(help="Under this, a word gets no sense.")] = 0,
     workers: Workers = None,
     output: Output = None,
+    force: Force = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
     """Give each word its sense, with the clues."""
     options = {"model": model, "domain": domain, "top": top, "min_probability": min_probability}
-    _stream("disambiguate", text, engine, word, options, workers, output, as_json, as_csv)
+    _stream("disambiguate", context, text, engine, word, options, workers, output, force, as_json, as_csv)
 
 
 def vector(
+    context: Context,
     text: Input,
     engine: Engine,
     word: Word = None,
@@ -51,62 +55,82 @@ def vector(
     normalize: Annotated[bool, Option("--normalize", help="Scale each vector to length 1.")] = False,
     workers: Workers = None,
     output: Output = None,
+    force: Force = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
     """Give each word's vector in its sentence."""
     clues = {"max_path": max_path, "filter": clue_filter, "top": int(top) if top and top.isdecimal() else top}
     options = {"representation": representation, "composition": composition, "clues": clues, "normalize": normalize}
-    _stream("token_vector", text, engine, word, options, workers, output, as_json, as_csv)
+    _stream("token_vector", context, text, engine, word, options, workers, output, force, as_json, as_csv)
 
 
 def substitutes(
+    context: Context,
     text: Input,
     engine: Engine,
     word: Word = None,
     top: Annotated[int, Option(help="How many to list.")] = 10,
     workers: Workers = None,
     output: Output = None,
+    force: Force = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
     """List what could replace each word in its sentence."""
-    _stream("substitutes", text, engine, word, {"top": top}, workers, output, as_json, as_csv)
+    _stream("substitutes", context, text, engine, word, {"top": top}, workers, output, force, as_json, as_csv)
 
 
 def _stream(
     operation: str,
+    context: Context,
     text: Input,
     engine: Engine,
     words: list[str] | None,
     options: dict[str, Any],
     workers: int | None,
-    output: Path | None,
+    path: Path | None,
+    force: bool,
     as_json: bool,
     as_csv: bool,
 ) -> None:
+    from polyseme.store.folders import cache_folder
+    from polyseme_app.cli.destinations import Destination
+    from polyseme_app.cli.excerpts import Excerpter
+    from polyseme_app.cli.formats import format_of
     from polyseme_app.cli.layouts import LAYOUTS
     from polyseme_app.cli.output import note
     from polyseme_app.cli.parallel import runner
-    from polyseme_app.cli.sinks import sink_for, style_of
+    from polyseme_app.cli.sinks import inputs_of, signature_of, sink_for
 
-    source, style = text.open(), style_of(output, as_json, as_csv)
-    is_sentence = source.name == "the sentence"
+    source, output = text.open(words=words or ()), Destination(path, force) if path else None
+    format = format_of(output, as_json, as_csv)
+    if operation == "disambiguate" and format.style != "json":
+        refuse_unused(context, ["top"], "without --json, since only JSON lists more than one sense")
+    if output:
+        output.check(inputs_of(source))
+    to_file, is_sentence = output is not None and not output.is_stream, source.name == "the sentence"
     # A line of a file that lacks the word is no error, but a sentence that was typed is.
     options |= {"word": words[0]} if words and is_sentence and len(words) == 1 else {"words": words or None}
     found = 0
     with runner(engine, 1 if engine.url or is_sentence else workers or _workers_for(source)) as run:
-        [(_, job)] = run(partial(_checked_job, operation), [options])
-        with sink_for(source, output, style, LAYOUTS[operation], job) as sink:
-            sheets = sink.sheets(source.batches(show_progress=output is not None or not sys.stdout.isatty()))
+        [(_, (language, basis))] = run(partial(_checked_basis, operation), [options])
+        signature = signature_of(source, (operation, options, format.style, basis)) if to_file else None
+        with sink_for(output, format, signature) as sink:
+            batches = source.batches(show_progress=not sink.stream.isatty())
+            excerpter = Excerpter(language, cache_folder(engine.cache))
+            sheets = sink.sheets(batches, LAYOUTS[operation], excerpter, numbered=not is_sentence)
             for sheet, (filled, rows, errors) in run(partial(_answered, operation, options), sheets):
                 source.report(errors, sheet.records)
                 sink.write(sheet, filled)
                 found += rows
-    if output:
-        note(f"Wrote {output}, from {sink.done:,} instances.")
+            if to_file and next(run(partial(_checked_basis, operation), [options]))[1] != (language, basis):
+                detail = "The model, a domain or the service changed during the run, so its rows would be a mixture."
+                raise InputError("model_changed", f"{detail} Run it again.")
+    if to_file:
+        note(f"Wrote {path}, from {sink.checkpoint.done:,} instances.")
     elif not found:
-        note(f"Found nothing to answer for in {source.name}.")
+        note(f"Found nothing to answer for in {source.place}.")
 
 
 def _workers_for(source: "Source") -> int:
@@ -115,11 +139,17 @@ def _workers_for(source: "Source") -> int:
     return default_workers() if source.path and source.path.stat().st_size > _BYTES_WORTH_WORKERS else 1
 
 
-def _checked_job(operation: str, api: "Api", options: dict[str, Any]) -> tuple[Any, ...]:
-    """All that decides the rows. An empty call checks the options before anything is written."""
+def _checked_basis(operation: str, api: "Api", options: dict[str, Any]) -> tuple[str, object]:
+    """The language, and what decides the rows besides the options, which an empty call checks."""
     getattr(api, operation)([], **options)
-    trained = [card for card in api.models().models if card.name == options.get("model")]
-    return operation, options, api.info().space, trained
+    info, domain = api.info(), (options.get("domain") or "general").lower()
+    used = ("parser", "model/wordnet", f"model/{options.get('model')}", "domain/general", f"domain/{domain}")
+    fingerprints = {
+        name: fingerprint
+        for name, fingerprint in info.fingerprints.items()
+        if name in used or (domain == "auto" and name.startswith("domain/"))
+    }
+    return info.space.language, (info.version, info.space.fingerprint, fingerprints)
 
 
 def _answered(

@@ -1,14 +1,13 @@
 """All-words disambiguation, in the unified XML of Raganato, Camacho-Collados and Navigli (2017)."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from polyseme.api import Api
 from polyseme.files.all_words import read_documents
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
 from polyseme.results import Disambiguation, WordNetSense
-from polyseme.store.atomic import writing_to
 from polyseme_app.evaluation.sets import Fields, calibration_error, percent, read_bytes, tracked
 
 SUFFIX = ".data.xml"
@@ -19,26 +18,30 @@ Answers = dict[str, tuple[str, float]]
 """A sense key and its probability, by instance."""
 
 
+def gold_path(path: Path) -> Path:
+    return path.with_name(path.name.removesuffix(SUFFIX) + ".gold.key.txt")
+
+
 def read_key(path: Path) -> dict[str, list[str]]:
     lines = map(str.split, read_bytes(path).decode("utf-8-sig", "replace").splitlines())
     return {fields[0]: fields[1:] for fields in lines if fields}
 
 
 def evaluate_all_words(
-    api: Api, path: Path, wordnet: WordNet, *, given: str, keys: Path | None, **options: object
+    api: Api, path: Path, wordnet: WordNet, *, given: str, write_keys: Callable[[bytes], None] | None, **options: object
 ) -> list[Fields]:
     """`given` is what the model is told of each target: its `lemma` and part of speech, its `span`, or `nothing`."""
     documents = read_documents(read_bytes(path), str(path))
-    gold_path = path.with_name(path.name.removesuffix(SUFFIX) + ".gold.key.txt")
-    gold = read_key(gold_path) if gold_path.exists() or not keys else {}
+    gold = read_key(gold_path(path)) if gold_path(path).exists() or not write_keys else {}
     answers: Answers = {}
     for document in tracked(documents, "Disambiguating"):
         for instance, row in _rows(api, document, given, options):
-            if row.senses and isinstance(best := row.senses[0], WordNetSense):
-                answers[instance["id"]] = (best.key, best.probability)
-    if keys:
-        with writing_to(keys):
-            keys.write_text("".join(f"{name} {key}\n" for name, (key, _) in answers.items()), encoding="utf-8")
+            for best in row.senses[:1]:
+                # A user's model may have sense keys for labels.
+                key = best.key if isinstance(best, WordNetSense) else best.label
+                answers[instance["id"]] = (key, best.probability)
+    if write_keys:
+        write_keys("".join(f"{name} {key}\n" for name, (key, _) in answers.items()).encode())
     first = dict(_first_senses((instance for document in documents for instance in document), wordnet))
     parts = {"all": list(gold)} if gold else {}
     for name in gold:

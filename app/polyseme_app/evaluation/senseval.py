@@ -10,10 +10,10 @@ from polyseme_app.evaluation.sets import read_bytes
 _PROPER = "P"
 
 
-def read_senseval(path: Path, key: Path | None = None) -> list[dict[str, Any]]:
+def read_senseval(path: Path, key: Path | None = None, encoding: str | None = None) -> list[dict[str, Any]]:
     """Instances, labelled from the file or else from `key`."""
     answers = _read_key(key) if key else {}
-    instances = parse_senseval(read_bytes(path), str(path))
+    instances = parse_senseval(read_bytes(path), str(path), encoding)
     return [instance | {"labels": instance["labels"] or answers.get(instance["id"], [])} for instance in instances]
 
 

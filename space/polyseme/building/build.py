@@ -86,7 +86,8 @@ class Build:
             compress=self._compress,
         )
         relations.write_relations(folder / relations.FILE, self._header(words), arrays, self._compress)
-        return f"Wrote {folder}: {len(words.forms):,} rows by {ppmi.width:,} columns, from {words.words:,} words."
+        size = f"{len(words.forms):,} rows by {ppmi.width:,} columns"
+        return f"Wrote {folder}: {size}, from {words.words:,} words. {relations.shortfall(arrays)}".rstrip()
 
     def domain(self, path: Path, files: Sequence[Path] | None = None) -> str:
         """Its forms' counts, the window contexts of the commoner ones, and its triples."""
@@ -103,7 +104,8 @@ class Build:
         if self._options.parse:
             arrays |= count_grammar(self._tasks, files, self._options.triples).triples.arrays()
         relations.write_relations(path, self._header(words), arrays, self._compress)
-        return f"Wrote the domain {path.stem} to {path}, from {words.words:,} words."
+        written = f"Wrote the domain {path.stem} to {path}, from {words.words:,} words."
+        return f"{written} {relations.shortfall(arrays)}".rstrip()
 
     def sorted_domains(self, folder: Path, detector: Detector) -> list[str]:
         found = sort_shards(self._tasks, self._shards, detector)

@@ -3,13 +3,16 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 from polyseme.errors import InputError
 from polyseme.files.compression import OPENERS, READ_ERRORS
+from polyseme.files.signatures import refuse_binary, refuse_other_text
 
 SHARD_CHARACTERS = 12_000_000
 
 _BLOCK = 1 << 18
+_HEAD = 4096
 
 
 def corpus_files(paths: Sequence[Path]) -> list[Path]:
@@ -46,6 +49,9 @@ def _blocks(file: Path, advance: Callable[[int], None]) -> Iterator[str]:
         with file.open("rb") as raw:
             opener = OPENERS.get(file.suffix.lower())
             with opener(raw) if opener else raw as stream:
+                head = cast(io.BufferedReader, stream).peek(_HEAD)
+                refuse_binary(head, str(file))
+                refuse_other_text(head.decode("utf-8-sig", "replace"), str(file))
                 text, done = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0
                 while block := text.read(_BLOCK):
                     yield block

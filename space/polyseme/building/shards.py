@@ -14,6 +14,7 @@ from polyseme.store import hdf5
 from polyseme.store.atomic import made_once
 from polyseme.text import sentences
 from polyseme.text.chunks import forms_of
+from polyseme.text.markup import visible
 from polyseme.text.parser import Parser
 from polyseme.text.paths import Tree
 
@@ -103,7 +104,7 @@ def _tokenized(paragraphs: Iterator[tuple[str, int]], parser: Parser) -> dict[st
     openings = {}
     for line, level in paragraphs:
         openings[len(stream)] = level
-        stream += map(chunk_numbers.__getitem__, line.split())
+        stream += map(chunk_numbers.__getitem__, (seen.text if (seen := visible(line)) else line).split())
 
     known = _forms_by_chunk(parser)
     if len(known) > _CHUNKS_REMEMBERED:

@@ -1,9 +1,11 @@
 """A build's work folder. Finished shards stay in it, so that a build that is killed picks up from them."""
 
 import hashlib
+import re
+import secrets
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +14,11 @@ from polyseme.building import corpus, shards
 from polyseme.building.tasks import Tasks, running_tasks
 from polyseme.errors import InputError
 from polyseme.store.atomic import locked, writing_to
+
+_SCRATCH = re.compile(r"polyseme-steps-[0-9a-f]{16}")
+_SHARD_FOLDER = re.compile(r"(parsed|tokenised)-v\d+-.+")
+# With the drafts and locks that a killed build leaves.
+_SHARD = re.compile(r"\.?[0-9a-f]{24}\.h5(\.draft|\.lock)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,22 +33,49 @@ class Machinery:
 @contextmanager
 def workshop(machinery: Machinery, default_work: Path) -> Iterator[Tasks]:
     work = (machinery.work or default_work).absolute()
-    scratch = work / "polyseme-steps"
-    with locked(scratch):
-        shutil.rmtree(scratch, ignore_errors=True)
+    with locked(work / "polyseme-steps"):
+        _delete_scratch(work)
+        scratch = work / f"polyseme-steps-{secrets.token_hex(8)}"
         scratch.mkdir()
         try:
             with running_tasks(scratch, machinery.workers, machinery.scheduler) as tasks:
                 yield tasks
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            _delete_scratch(work)
+        if machinery.work is None:
+            _delete_shards(work)
     if machinery.work is None:
-        shutil.rmtree(work)
+        _delete_if_empty(work)
+
+
+def is_work_file(file: Path) -> bool:
+    """Whether a build made this. The user may keep files of their own in a work folder, even the corpus."""
+    is_shard = _SHARD_FOLDER.fullmatch(file.parent.name) and _SHARD.fullmatch(file.name)
+    return bool(is_shard) or any(map(_SCRATCH.fullmatch, file.parts))
+
+
+def _delete_scratch(work: Path) -> None:
+    for folder in work.iterdir():
+        if _SCRATCH.fullmatch(folder.name):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _delete_shards(work: Path) -> None:
+    for folder in work.iterdir():
+        if _SHARD_FOLDER.fullmatch(folder.name) and folder.is_dir():
+            for file in filter(is_work_file, folder.iterdir()):
+                file.unlink()
+            _delete_if_empty(folder)
+
+
+def _delete_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def make_shards(tasks: Tasks, files: Sequence[Path], pipeline: shards.Pipeline, parse: bool) -> list[Path]:
     """A shard is named by its text and by what read it, so an old one is never mistaken for it."""
-    folder = tasks.scratch.with_name(f"{'parsed' if parse else 'tokenised'}-v1-{pipeline.load().fingerprint}")
+    folder = tasks.scratch.with_name(f"{'parsed' if parse else 'tokenised'}-v2-{pipeline.load().fingerprint}")
     bar = tasks.bar("Parsing" if parse else "Tokenising", sum(file.stat().st_size for file in files))
     made: list[Path] = []
     texts: list[Path] = []

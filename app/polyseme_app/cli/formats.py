@@ -1,0 +1,55 @@
+"""Choosing how rows are written, from the suffix of -o and from --json and --csv."""
+
+import bz2
+import gzip
+import lzma
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from polyseme.errors import InputError
+from polyseme_app.cli.destinations import Destination
+
+Style = Literal["table", "json", "csv", "tsv"]
+
+# The styles that a file of each suffix may hold. It gets the first, unless a flag names another.
+_STYLES: dict[str, tuple[Style, ...]] = {
+    ".csv": ("csv",),
+    ".tsv": ("tsv",),
+    ".jsonl": ("json",),
+    ".ndjson": ("json",),
+    ".txt": ("table", "json", "csv"),
+    "": ("json", "csv"),
+}
+# Each of these formats may be a series of compressed pieces, so a run can resume after any batch.
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
+    ".bz2": bz2.compress,
+    ".xz": lzma.compress,
+}
+
+
+@dataclass(frozen=True)
+class Format:
+    style: Style
+    compress: Callable[[bytes], bytes] = bytes
+
+
+def format_of(output: Destination | None, as_json: bool, as_csv: bool) -> Format:
+    if as_json and as_csv:
+        raise InputError("invalid_option", "Give either --json or --csv.")
+    asked: Style | None = "json" if as_json else "csv" if as_csv else None
+    if output is None:
+        return Format(asked or "table")
+    compress = _COMPRESSORS.get(output.path.suffix.lower())
+    suffix = (output.path.with_suffix("") if compress else output.path).suffix.lower()
+    if suffix not in _STYLES and not output.is_stream:
+        remedy = "Name a .csv, .tsv, .jsonl or .txt file, with .gz, .bz2 or .xz after that to compress it."
+        raise InputError("invalid_option", f"{output.path}: Polyseme does not write {suffix} files. {remedy}")
+    styles = _STYLES.get(suffix, _STYLES[""])
+    if asked == "csv" and "tsv" in styles:
+        asked = "tsv"
+    if asked and asked not in styles:
+        raise InputError("invalid_option", f"--{asked} does not fit the name {output.path}. Leave it out, or rename.")
+    return Format(asked or styles[0], compress or bytes)
