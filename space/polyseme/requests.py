@@ -15,7 +15,8 @@ from pydantic import (
 )
 
 from polyseme.errors import InputError, quoted
-from polyseme.instances import Instance, InstanceFields, Label, Name, Tag, Text, upper
+from polyseme.instances import Instance, InstanceFields, Label, Name, Tag, Text
+from polyseme.tagsets import universal_tag
 
 Filter = Literal["none", "content", "nostop", "maxzero", "discsubs"]
 Composition = Literal["multiply", "add"]
@@ -24,7 +25,7 @@ FeatureSet = Literal["blend", "token_vector", "type_vector", "type_averaging", "
 Measure = Literal["jcn", "lesk", "distributional_lesk"]
 PhraseKind = Literal["phrasal_verb", "verb_object", "compound"]
 PreferenceModel = Literal["distributional", "wordnet_types", "tree_cut", "resnik"]
-ContentTag = Annotated[Literal["NOUN", "VERB", "ADJ", "ADV", "PROPN"], BeforeValidator(upper)]
+ContentTag = Annotated[Literal["NOUN", "VERB", "ADJ", "ADV", "PROPN"], BeforeValidator(universal_tag)]
 Count = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
 
 DEFAULT_MEASURE: Measure = "distributional_lesk"
@@ -169,10 +170,12 @@ class SimilarityRequest(Options):
 
 
 class ReadFileRequest(Options):
-    name: Name = Field(description="The file's name, whose suffix tells its format.")
+    name: Name = Field(description="The file's name, whose suffix tells its format where the contents do not.")
     content: Base64Bytes
     text_column: Name | None = Field(None, description="The heading of the sentences, if not text or sentence.")
     encoding: Name | None = Field(None, description="Of a file that is not in Unicode.")
+    ignore_columns: list[Name] = Field([], max_length=100, description="Headings that mean something else here.")
+    word: Name | None = Field(None, description="The word that will be looked for, which `start` and `end` must mark.")
 
 
 class DomainRequest(Options):

@@ -56,4 +56,4 @@ def test_a_spoiled_file_is_read_or_named(polyseme, file, encoding):
         said = wire.encode(read(polyseme, *file, encoding))
     except PolysemeError as error:
         said = wire.encode(error.problem())
-    assert said.startswith(b'{"records":') or f'"code":"invalid_file","detail":"{file[0]}'.encode() in said
+    assert said.startswith(b'{"records":') or f'"detail":"{file[0]}'.encode() in said

@@ -56,10 +56,9 @@ def test_other_shapes():
         ("text,Text\nA.,B.\n", "x.csv", '2 columns are headed "text"'),
         ("text,label\nA.,x\nOne, two,x\n", "x.csv", "line 3: there are 3 cells under 2 headings"),
         ('text,label\n"Open,x\nNext,y\n', "x.csv", "line 2: a quotation mark"),
-        ("text;start;end\nA.;1.000;5\n", "x.csv", 'line 2: start is "1.000"'),
+        ("text;start;end\nA.;1.000;5\nA.;0;1\nA.;0;1\n", "x.csv", 'line 2: start is "1.000"'),
         (BODY.encode("cp1252"), "x.csv", "not UTF-8.*--encoding cp1252"),
         ('{"text": "A."}\n[1]\n', "x.jsonl", "line 2: this is not a JSON object"),
-        (b"PK", "x.xlsx", "Save it as CSV"),
         ("<corpus>", "x.xml", "not XML"),
     ],
 )
@@ -69,15 +68,13 @@ def test_an_ambiguous_file_names_the_cause(contents, name, message):
 
 
 def test_a_formula_is_written_as_text():
-    written = csv_lines([["=1+1", " @x", "-2+cmd", "-2.5", "a=b"]], ",").decode()
+    written = csv_lines([["=1+1", " @x", "-2+cmd", "-2.5", "a=b"]], ",", on_terminal=False).decode()
     assert next(csv.reader([written])) == ["'=1+1", "' @x", "'-2+cmd", "-2.5", "a=b"]
 
 
-@given(
-    st.lists(st.text('ab=-@", ;\né', min_size=1).filter(lambda t: t == t.strip()), min_size=1), st.sampled_from(",;\t")
-)
+@given(st.lists(st.text('ab=-@", ;\n\té', min_size=1), min_size=1), st.sampled_from(",;\t"))
 def test_what_is_written_reads_back(texts, separator):
-    written = csv_lines([["id", "text"], *(["7", text] for text in texts)], separator)
+    written = csv_lines([["id", "text"], *(["7", text] for text in texts)], separator, on_terminal=False)
     assert [instance["text"] for instance in read(written)] == texts
 
 

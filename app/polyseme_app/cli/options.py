@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -30,7 +30,9 @@ Home = Annotated[Path | None, setting("home", "Where your models are kept.")]
 Url = Annotated[str | None, Option(help="Use the service at this address, in place of this process.")]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV, with the input's columns kept.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Write to this .csv, .tsv or .jsonl file.")]
+Output = Annotated[
+    Path | None, Option("--output", "-o", help="Write to this .csv, .tsv, .jsonl or .txt file; add .gz to compress.")
+]
 Word = Annotated[
     list[str] | None, Option("--word", "-w", help="The word meant, for lines that name none. May be repeated.")
 ]
@@ -72,25 +74,31 @@ class Input:
 
     source: Annotated[str | None, Argument(help="A sentence or a file. With none, or -, standard input.")] = None
     format: Annotated[
-        Literal["text", "jsonl", "csv", "xml"] | None, Option(help="The input's format. Default: by its name.")
+        Literal["text", "jsonl", "csv", "xml"] | None,
+        Option(help="The input's format. Default: by its contents and name."),
     ] = None
     text_column: Annotated[str | None, Option(help="The heading of the sentences. Default: text or sentence.")] = None
     label_column: Annotated[str | None, Option(help="The heading of the labels. Default: label, sense or cluster.")] = (
         None
     )
+    ignore_column: Annotated[
+        list[str] | None, Option(help="A heading that means something else here, such as pos. May be repeated.")
+    ] = None
     encoding: Annotated[str | None, Option(help="Of a file that is not in UTF-8, such as cp1252.")] = None
     skip_errors: Annotated[bool, Option("--skip-errors", help="Name bad lines and go on, in place of stopping.")] = (
         False
     )
 
-    def open(self) -> "Source":
+    def open(self, words: Sequence[str] = (), *, labelled: bool = False) -> "Source":
+        """`words` are those that the command will look for, and `labelled` says that it needs the labels."""
         from polyseme_app.cli.sources import Source
 
         if self.source is None and sys.stdin.isatty():
-            raise InputError("no_input", "Give a sentence or a file, or - to type sentences.")
+            raise InputError("no_input", "There is no input. Give a sentence or a file, or - to type sentences.")
         columns = {"text": self.text_column, "label": self.label_column}
         named = {field: heading for field, heading in columns.items() if heading}
-        return Source(self.source, self.format, self.encoding, named, self.skip_errors)
+        ignored = self.ignore_column or ()
+        return Source(self.source, self.format, self.encoding, named, self.skip_errors, ignored, words, labelled)
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from polyseme.errors import InputError, PolysemeError, Problem
-from polyseme.files.compression import OPENERS, READ_ERRORS
-from polyseme.files.reading import FORMAT_OF_SUFFIX, Format, read_records
-from polyseme.files.records import Record, bad_file
+from polyseme.errors import InputError, PolysemeError, Problem, quoted
+from polyseme.files.json_lines import holds_spans
+from polyseme.files.reading import Format, read_records
+from polyseme.files.records import Record, bad_file, no_input
 from polyseme.progress import progress_bars
+from polyseme_app.cli.file_names import require_sentence
 from polyseme_app.cli.output import note
 
 _RECORDS_AT_ONCE = 500
@@ -20,37 +21,50 @@ _CHARACTERS_AT_ONCE = 100_000
 _WORTH_A_BAR = 200_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
-    """`given` is a sentence, a path, or "-" or None for standard input."""
+    """`given` is a sentence, a path, or "-" or None for standard input. The options are those of `read_records`."""
 
     given: str | None
     kind: Format | None = None
     encoding: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
     skip_errors: bool = False
+    ignored: Sequence[str] = ()
+    words: Sequence[str] = ()
+    labelled: bool = False
+    _column: str | None = field(default=None, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.given in (None, "-") or self.path:
+            return
+        if not (sentence := str(self.given)).strip():
+            raise no_input(self.name)
+        require_sentence(sentence)
+        if self.kind not in (None, "text") or self.encoding or self.columns or self.ignored:
+            remedy = "Check its name or, for a sentence, leave out the format, the encoding and the columns."
+            raise InputError("missing_file", f"{quoted(sentence)} does not exist as a file. {remedy}")
 
     @property
     def path(self) -> Path | None:
-        if self.given in (None, "-"):
-            return None
-        given = str(self.given)
-        if os.path.exists(given):  # noqa: PTH110 (a sentence can be too long for Path.exists)
-            return Path(given)
-        if given.lower().endswith((*FORMAT_OF_SUFFIX, *OPENERS, ".txt")):
-            raise InputError(
-                "missing_file", f"{given} does not exist. Give a file, a sentence, or - for standard input."
-            )
-        return None
+        # A sentence can be too long for Path.exists.
+        is_path = self.given not in (None, "-") and os.path.exists(str(self.given))  # noqa: PTH110
+        return Path(str(self.given)) if is_path else None
 
     @property
     def name(self) -> str:
         return str(self.path or ("standard input" if self.given in (None, "-") else "the sentence"))
 
+    @property
+    def place(self) -> str:
+        """Its name and, once a table has been read, the column that the sentences came from."""
+        return f"the column {quoted(self._column)} of {self.name}" if self._column else self.name
+
     def batches(self, *, show_progress: bool) -> Iterator[list[Record]]:
         batch: list[Record] = []
         size, one_by_one = 0, self.given in (None, "-") and sys.stdin.isatty()
         for record in self._records(show_progress):
+            self._column = record.column
             batch.append(record)
             size += len(str(record.instance.get("text", "")))
             if len(batch) == _RECORDS_AT_ONCE or size > _CHARACTERS_AT_ONCE or one_by_one:
@@ -73,28 +87,46 @@ class Source:
         detail = problem.detail.partition(": ")[2]
         if self.name == "the sentence":
             return InputError(problem.code, detail)
+        record = records[problem.position or 0]
         remedy = "" if self.skip_errors else " To pass over such lines, give --skip-errors."
-        return bad_file(self.name, detail + remedy, records[problem.position or 0].line)
+        return bad_file(self.name, detail + _hint(problem.code, record, records) + remedy, record.line)
 
     def _records(self, show_progress: bool) -> Iterator[Record]:
         if not (path := self.path) and self.given not in (None, "-"):
-            yield Record({"text": self.given}, 1, {"text": self.given})
+            yield Record({"text": self.given}, 1, {"text": self.given}, is_plain=True)
             return
-        try:
-            with ExitStack() as stack:
+        with ExitStack() as stack:
+            try:
                 stream: IO[bytes] = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
-                if path and show_progress and (size := path.stat().st_size) > _WORTH_A_BAR:
-                    stream = stack.enter_context(progress_bars()).wrap_file(stream, size, description=path.name)  # type: ignore[arg-type]
-                name = self.name
-                if path and (opener := OPENERS.get(path.suffix.lower())):
-                    stream, name = stack.enter_context(opener(stream)), name.removesuffix(path.suffix)
-                yield from read_records(
-                    stream,
-                    name,
-                    kind=self.kind,
-                    encoding=self.encoding,
-                    columns=self.columns,
-                    on_bad_line=self._pass_over,
-                )
-        except READ_ERRORS as error:
-            raise bad_file(self.name, f"this cannot be read ({getattr(error, 'strerror', None) or error}).") from None
+            except OSError as error:
+                raise bad_file(self.name, f"this cannot be read ({error.strerror}).") from None
+            if path and show_progress and (size := path.stat().st_size) > _WORTH_A_BAR:
+                stream = stack.enter_context(progress_bars()).wrap_file(stream, size, description=path.name)  # type: ignore[arg-type]
+            yield from read_records(
+                stream,
+                self.name,
+                kind=self.kind,
+                encoding=self.encoding,
+                columns=self.columns,
+                ignored=self.ignored,
+                words=self.words,
+                labelled=self.labelled,
+                most_unpacked=None,
+                on_bad_line=self._pass_over,
+            )
+
+
+def _hint(code: str, record: Record, records: Sequence[Record]) -> str:
+    """What the file adds to an instance's error."""
+    if code in ("word_not_found", "blank_text") and record.column:
+        return f" The text was read from the column {quoted(record.column)}."
+    if code == "missing_label":
+        if any(holds_spans(record.cells.get(key)) for key in ("label", "labels", "spans")):
+            return " Labelled spans cannot be trained on: give each a line of its own, with start, end and label."
+        if record.is_plain:
+            return " Plain text has no labels: give a table with the columns text and label."
+        if not any(other.instance.keys() & {"label", "labels"} for other in records):
+            return " If the labels are there under another name, give it as --label-column."
+    if code == "invalid_field" and not record.instance.keys() & {"text", "tokens"}:
+        return " If the text is there under another name, give it as --text-column."
+    return ""

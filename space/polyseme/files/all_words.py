@@ -2,14 +2,15 @@
 
 from xml.etree import ElementTree
 
+from polyseme.files.decoding import decode_xml
 from polyseme.files.records import Fields, bad_file
 
 
-def read_documents(contents: bytes, name: str) -> list[list[Fields]]:
+def read_documents(contents: bytes, name: str, encoding: str | None = None) -> list[list[Fields]]:
     """Each document's instances, which all hold its whole text: tokens joined by spaces, sentences by blank lines."""
     try:
-        root = ElementTree.fromstring(contents)
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        root = ElementTree.fromstring(decode_xml(contents, name, encoding).lstrip())
+    except (ElementTree.ParseError, ValueError) as error:
         raise bad_file(name, f"this is not XML: {error}.") from None
     for tag in ("text", "sentence"):
         if any(outer.find(f".//{tag}") is not None for outer in root.iter(tag)):

@@ -7,6 +7,7 @@ import html
 import re
 
 from polyseme.errors import quoted
+from polyseme.files.decoding import decode_xml
 from polyseme.files.records import Fields, bad_file
 
 # No pattern looks past the next tag, so that time is linear however broken the file.
@@ -21,10 +22,10 @@ _CORPUS_ENTITIES = {"&bquo;": '"', "&equo;": '"', "&rehy;": "-"}
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 
 
-def parse_senseval(contents: bytes, name: str) -> list[Fields]:
+def parse_senseval(contents: bytes, name: str, encoding: str | None = None) -> list[Fields]:
     """The first marked head is the target."""
     instances: list[Fields] = []
-    _, *pieces = _OPENING.split(contents.decode("latin-1"))
+    _, *pieces = _OPENING.split(decode_xml(contents, name, encoding))
     lemma = pos = ""
     for element, attributes, following in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         if element == "lexelt":

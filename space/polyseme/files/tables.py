@@ -1,130 +1,106 @@
 """CSV and TSV as spreadsheets save them: any usual separator, a title above the header, empty rows."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from typing import Any
 
-from polyseme.errors import InputError, quoted
-from polyseme.files.records import Fields, OnBadLine, Record, bad_file
+from polyseme.errors import LimitError, quoted
+from polyseme.files.headings import distinct, find_columns, find_header, plain
+from polyseme.files.records import SAMPLE_SIZE, Fields, OnBadLine, Record, bad_file
+from polyseme.files.rows import NO_SEPARATOR, Row, split_rows
+from polyseme.files.targets import NUMBERS, with_true_targets
 
-COLUMN_NAMES = {
-    "text": ("text", "sentence", "sentences", "context"),
-    "label": ("polyseme_label", "label", "sense", "cluster"),
-    **{field: (f"polyseme_{field}", field) for field in ("word", "start", "end")},
-    **{field: (field,) for field in ("occurrence", "id", "lemma", "pos")},
-}
-"""The headings for each field of an instance, the likeliest first. Polyseme prefixes its own where one is taken."""
-
-_SEPARATORS = ",;\t|"
-# A file of one column shows no separator, and must not be split at its commas.
-_NO_SEPARATOR = "\x1f"
-_HEADER_WITHIN = 50
-_NUMBERS = ("occurrence", "start", "end")
-_WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0{1,2})?")
-_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
-_LONGEST_CELL = 1 << 24
+# The apostrophe that keeps a spreadsheet from running a text as a formula is no part of the text.
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@]|[\t\r])")
+# These close a table that was copied from Markdown, and one that was written on DOS.
+_NO_CONTENT = ("", "```", "\x1a")
+# Excel has 16,384. Each row is filled out to this width, however short it is in the file.
+_MOST_COLUMNS = 20_000
+_LIST_FIELDS = ("tokens", "index", "words", "labels", "candidates")
 
 
-def read_table(lines: Iterable[str], name: str, columns: Mapping[str, str], on_bad_line: OnBadLine) -> Iterator[Record]:
+def read_table(
+    lines: Iterable[str],
+    name: str,
+    columns: Mapping[str, str],
+    ignored: Sequence[str],
+    words: Sequence[str],
+    on_bad_line: OnBadLine,
+    *,
+    is_csv: bool,
+) -> Iterator[Record]:
     """`columns` names the heading of any field for which the usual ones will not do."""
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    wanted = COLUMN_NAMES | {field: (_plain(heading),) for field, heading in columns.items()}
     lines = iter(lines)
-    opening = list(islice(lines, _HEADER_WITHIN))
-    line = 1
-    try:
-        skipped, separator = _find_header(opening, wanted["text"], name)
-        rows = csv.reader(
-            chain(opening[skipped:], lines), delimiter=separator, skipinitialspace=separator != "\t", strict=True
-        )
-        line = skipped + 1
-        header = [heading.strip() for heading in next(rows)]
-        width, headings = len(header), _distinct(header)
-        while header and not header[-1]:
-            header.pop()
-        places = _places(header, wanted, columns, name)
-        plain_header = list(map(_plain, header))
+    opening = list(islice(lines, SAMPLE_SIZE))
+    if not (header := find_header(opening, columns.get("text"))):
+        wanted = quoted(columns["text"]) if "text" in columns else "text or sentence"
+        first = " ".join([line.strip() for line in opening if line.strip()][:2])
+        remedy = "Give the column of sentences that heading, or name it with --text-column."
+        raise bad_file(name, f"no column is headed {wanted}. The file begins {quoted(first, 100)}. {remedy}")
+    if len(header.cells) > _MOST_COLUMNS:
+        detail = f"there are {len(header.cells):,} columns, and the limit is {_MOST_COLUMNS:,}. Leave some out."
+        raise LimitError("max_columns", f"{name}: {detail}")
+    headings = [heading.strip() for heading in header.cells]
+    width, keys = len(headings), distinct(headings)
+    while not headings[-1]:
+        headings.pop()
+    repeated = list(map(plain, headings))
+    rows = (
+        row
+        for row in split_rows(chain(opening[header.skipped + 1 :], lines), header, name, always_quoted=is_csv)
+        if "".join(row.cells).strip() not in _NO_CONTENT
+        and not (plain(row.cells[0]) == repeated[0] and list(map(plain, row.cells[: len(headings)])) == repeated)
+    )
+    sample = list(islice(rows, SAMPLE_SIZE))
+    places = find_columns(headings, [row.cells for row in sample], name, named=columns, ignored=ignored, words=words)
 
-        def record(row: list[str]) -> Record:
-            if len(row) > width and any(cell.strip() for cell in row[len(header) :]):
-                remedy = f"Put quotes around any text that holds {quoted(separator)}."
-                raise bad_file(name, f"there are {len(row)} cells under {width} headings. {remedy}", line)
-            row += [""] * (len(header) - len(row))
+    def records(rows: Iterable[Row]) -> Iterator[Record]:
+        for line, row in rows:
+            if len(row) > width and any(cell.strip() for cell in row[len(headings) :]):
+                shown = "a tab" if header.separator in ("\t", NO_SEPARATOR) else quoted(header.separator)
+                remedy = f"Put quotes around any text that holds {shown}."
+                on_bad_line(bad_file(name, f"there are {len(row)} cells under {width} headings. {remedy}", line))
+                continue
+            row += [""] * (len(headings) - len(row))
             # Past the last heading, separators alone make no column.
-            cells = {headings[at]: cell for at, cell in enumerate(row) if at < len(header) or cell.strip()}
-            return Record(_instance(row, places, name, line), line, cells)
+            cells = {keys[at]: cell for at, cell in enumerate(row) if at < len(headings) or cell.strip()}
+            instance = {
+                field: _FORMULA_GUARD.sub("", row[at].strip()) for field, at in places.items() if row[at].strip()
+            }
+            instance["text"] = _FORMULA_GUARD.sub("", row[places["text"]])
+            yield Record(instance, line, cells, column=keys[places["text"]])
 
-        line = skipped + rows.line_num + 1
-        for row in rows:
-            if any(cell.strip() for cell in row) and list(map(_plain, row[: len(header)])) != plain_header:
-                try:
-                    yield record(row)
-                except InputError as error:
-                    on_bad_line(error)
-            line = skipped + rows.line_num + 1
-    except csv.Error as error:
-        raise bad_file(
-            name, f"a quotation mark is out of place ({error}). Double those inside a quoted cell.", line
-        ) from None
+    for record in with_true_targets(records(chain(sample, rows)), words, name):
+        if bad := [field for field in NUMBERS if not isinstance(record.instance.get(field, 0), int)]:
+            detail = f"{bad[0]} is {quoted(str(record.instance[bad[0]]))}. Give a whole number, with no separators."
+            on_bad_line(bad_file(name, detail, record.line))
+        else:
+            yield record
 
 
-def _plain(heading: str) -> str:
-    return heading.strip().casefold()
+def instances_of_rows(
+    headings: Sequence[str], rows: Iterable[Sequence[Any]], words: Sequence[str] = ()
+) -> Iterator[Fields]:
+    """One instance for each row of a table in memory, whose cells may be None, numbers or lists."""
+    name, rows, usable = "The table", iter(rows), list(map(plain, headings))
+    sample = list(islice(rows, SAMPLE_SIZE))
+    if "tokens" in usable and "text" not in usable:
+        places = find_columns(headings, sample, name, named={"text": "tokens"})
+        del places["text"]
+    else:
+        places = find_columns(headings, sample, name, words=words)
+    places |= {field: usable.index(field) for field in _LIST_FIELDS if field in usable}
+    if "text" in places:
+        places = {field: at for field, at in places.items() if field not in ("tokens", "index")}
+    records = (
+        Record({field: row[at] for field, at in places.items() if _is_filled(field, row[at])}, number, {})
+        for number, row in enumerate(chain(sample, rows), 1)
+    )
+    return (record.instance for record in with_true_targets(records, words, name))
 
 
-def _find_header(opening: list[str], text_names: tuple[str, ...], name: str) -> tuple[int, str]:
-    """The first line that has the text's heading as a cell, and the separator that makes it one."""
-    for number, line in enumerate(opening):
-        cells = {
-            mark: next(csv.reader([line.strip("\r\n")], delimiter=mark, skipinitialspace=True), [])
-            for mark in _SEPARATORS
-        }
-        if marks := [mark for mark, row in cells.items() if set(map(_plain, row)) & set(text_names)]:
-            mark = max(marks, key=lambda mark: len(cells[mark]))
-            return number, mark if len(cells[mark]) > 1 else _NO_SEPARATOR
-    first = next((line.strip() for line in opening if line.strip()), "")
-    remedy = "Give the column of sentences that heading, or name it with --text-column."
-    raise bad_file(name, f"no column is headed {' or '.join(text_names)}. The file begins {quoted(first)}. {remedy}")
-
-
-def _places(
-    header: list[str], wanted: Mapping[str, tuple[str, ...]], named: Mapping[str, str], name: str
-) -> dict[str, int]:
-    plain, places = list(map(_plain, header)), {}
-    for field, headings in wanted.items():
-        if heading := next((heading for heading in headings if heading in plain), None):
-            if plain.count(heading) > 1:
-                raise bad_file(
-                    name, f"{plain.count(heading)} columns are headed {quoted(heading)}. Rename all but one."
-                )
-            places[field] = plain.index(heading)
-        elif field in named:
-            raise bad_file(
-                name, f"no column is headed {quoted(named[field])}. The headings are {quoted(', '.join(header), 200)}."
-            )
-    return places
-
-
-def _distinct(header: list[str]) -> list[str]:
-    """Every column is kept, so one with no heading, or with another's, gets its position as well."""
-    first_place = {heading: at for at, heading in reversed(list(enumerate(header)))}
-    return [
-        heading if heading and first_place[heading] == at else f"{heading or 'column'} {at + 1}"
-        for at, heading in enumerate(header)
-    ]
-
-
-def _instance(row: list[str], places: Mapping[str, int], name: str, line: int) -> Fields:
-    # The apostrophe that keeps a spreadsheet from running a text as a formula is no part of the text.
-    instance: Fields = {
-        field: _FORMULA_GUARD.sub("", row[at].strip()) for field, at in places.items() if row[at].strip()
-    }
-    instance["text"] = _FORMULA_GUARD.sub("", row[places["text"]])
-    for field in instance.keys() & _NUMBERS:
-        if not (number := _WHOLE_NUMBER.fullmatch(instance[field])):
-            raise bad_file(
-                name, f"{field} is {quoted(instance[field])}. Give a whole number, with no separators.", line
-            )
-        instance[field] = int(number[1])
-    return instance
+def _is_filled(field: str, cell: Any) -> bool:
+    if field in ("words", "labels", "candidates"):
+        return isinstance(cell, list | tuple)
+    return cell is not None and (field == "text" or not isinstance(cell, str) or bool(cell.strip()))

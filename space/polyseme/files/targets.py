@@ -1,0 +1,102 @@
+"""Telling the fields that mark a target from others of the same names, such as a subtitle's start and end."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, get_args
+
+from polyseme.files.records import SAMPLE_SIZE, Fields, Record, bad_file
+from polyseme.tagsets import UniversalTag, universal_tag
+
+NUMBERS = ("occurrence", "start", "end")
+
+_FIELDS = frozenset({*NUMBERS, "pos"})
+# Not 1.000, which is one in London and a thousand in Berlin.
+_WHOLE_NUMBER = re.compile(r"\d{1,18}([.,]0{1,2})?|\d([.,]\d{1,9})?[eE]\+?0?\d")
+# Offsets as they are meant, with an inclusive end, and counted from 1. All three touch the same word.
+_SHIFTS = ((0, 0), (0, 1), (-1, 0))
+# Two letters, of a script that puts spaces between its words.
+_IN_WORD = re.compile(r"[^\W\d_\u0e00-\uffff]{2}")
+# So many spans do not fall on words by chance.
+_CONVINCING = 10
+# All other words keep their first letter when they are inflected.
+_INITIALS = {"be": "baiw", "go": "gw", "eat": "ea", "good": "gb", "well": "wb", "bad": "bw"}
+
+
+def with_true_targets(records: Iterable[Record], words: Sequence[str], name: str) -> Iterator[Record]:
+    """Drops the fields that mean something else, judged by the first records that have any, and reads the numbers."""
+    records = iter(records)
+    for first in records:
+        if _FIELDS.isdisjoint(first.instance):
+            yield first
+            continue
+        sample = [first, *islice(records, SAMPLE_SIZE - 1)]
+        false = _false_fields([record.instance for record in sample], words, name, first.line)
+        for record in chain(sample, records):
+            fields = {field: value for field, value in record.instance.items() if field not in false}
+            fields |= {field: _number(fields[field]) for field in NUMBERS if field in fields}
+            if words and _is_stale(fields):
+                del fields["start"], fields["end"]
+            yield record._replace(instance=fields)
+
+
+def _number(value: Any) -> Any:
+    """A whole number, however a spreadsheet shows it. Anything else stays as it is."""
+    if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value):
+        value = int(value) if value.isdecimal() else float(value.replace(",", "."))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _false_fields(sample: list[Fields], words: Sequence[str], name: str, line: int) -> set[str]:
+    def values(field: str) -> list[Any]:
+        return [instance[field] for instance in sample if instance.get(field) is not None]
+
+    false = set()
+    if not _mostly([universal_tag(tag) in get_args(UniversalTag) for tag in set(map(str, values("pos")))]):
+        false.add("pos")
+    if not _mostly([isinstance(_number(value), int) for value in values("occurrence")]):
+        false.add("occurrence")
+    with_text = [one for one in sample if one.get("text") or one.get("tokens")]
+    spanned = [one for one in with_text if one.get("start") is not None or one.get("end") is not None]
+    if any(_mostly([_marks_word(one, shift, words, len(spanned)) for one in spanned]) for shift in _SHIFTS):
+        return false
+    is_named = words or any(map(values, ("word", "words", "lemma")))
+    if not is_named and all(isinstance(_number(value), int) for value in values("start") + values("end")):
+        raise bad_file(
+            name,
+            "start and end do not mark words of the text. As offsets, they count its characters from 0. "
+            "If they mean something else, give --word, or --ignore-column start.",
+            line,
+        )
+    return false | {"start", "end"}
+
+
+def _mostly(answers: list[bool]) -> bool:
+    return not answers or 2 * sum(answers) > len(answers)
+
+
+def _is_stale(instance: Fields) -> bool:
+    """Whether a span has slipped off its word, as when the sentence was edited. Beside `word`, the engine checks it."""
+    is_whole = all(isinstance(instance.get(field), int) for field in ("start", "end"))
+    return is_whole and not instance.get("word") and not any(_held(instance, shift) for shift in _SHIFTS)
+
+
+def _marks_word(instance: Fields, shift: tuple[int, int], words: Sequence[str], spans: int) -> bool:
+    own = instance.get("word") or instance.get("lemma")
+    wanted = [str(word).casefold() for word in ([own] if own else words)]
+    initials = "".join(_INITIALS.get(word, word[:1]) for word in wanted)
+    held = _held(instance, shift)
+    return bool(held) and (not wanted or spans >= _CONVINCING or held[0].casefold() in initials)
+
+
+def _held(instance: Fields, shift: tuple[int, int]) -> str:
+    """The whole words in a span, or nothing if it cuts one."""
+    start, end, text = _number(instance.get("start")), _number(instance.get("end")), instance.get("text")
+    if text is None and isinstance(tokens := instance.get("tokens"), list):
+        text = " ".join(map(str, tokens))
+    if not (isinstance(start, int) and isinstance(end, int) and isinstance(text, str)):
+        return ""
+    start, end = start + shift[0], end + shift[1]
+    if not 0 <= start < end <= len(text) or any(at and _IN_WORD.match(text, at - 1) for at in (start, end)):
+        return ""
+    return text[start:end] if text[start:end] == text[start:end].strip() else ""
