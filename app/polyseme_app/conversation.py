@@ -79,10 +79,9 @@ class Conversation:
             if response.is_success:
                 return _result(response, OPERATIONS[operation].result)
             if response.status_code != HTTPStatus.SERVICE_UNAVAILABLE or attempt >= self._retries:
-                break
+                raise _error(response)
             asked = response.headers.get("retry-after", "")
             yield min((int(asked) if asked.isdecimal() else 1) * 1.5**attempt, _LONGEST_PAUSE) * random.uniform(1, 1.5)
-        raise _error(response)
 
 
 def _encoded(value: Any) -> bytes:

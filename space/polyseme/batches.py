@@ -7,7 +7,7 @@ from typing import Any
 from polyseme.answer_size import RowSize
 from polyseme.cancellation import cancellable
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem
-from polyseme.instances import Instance
+from polyseme.instances import Instance, is_turned_down
 from polyseme.limits import Limits
 from polyseme.requests import InstancesRequest, checked
 from polyseme.store.space import Space
@@ -87,7 +87,7 @@ class Reading:
         self._instances: dict[int, Instance] = {}
         labels = request.labels if request.instances is not None else None
         for position, fields in enumerate(given):
-            if labels and labels[position] is None:
+            if (labels and labels[position] is None) or (training and is_turned_down(fields)):
                 continue
             try:
                 self._instances[position] = self._checked(fields, shared, labels and labels[position], training)

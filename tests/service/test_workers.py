@@ -11,6 +11,7 @@ import pytest
 from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service.jobs import SHORT_BODY
 from polyseme_app.workers.answering import answer
+from polyseme_app.workers.sharing import Share, joined_shares
 from samples import MONEY, SHORE, within_tolerance
 from servers import eventually, serving
 
@@ -165,6 +166,18 @@ def test_a_shared_request_gets_the_answer_that_it_would_whole(http, polyseme, op
     status, whole = answer(polyseme._engine, operation, None, body)
     shared = http.post(ENDPOINTS[operation].path, content=body)
     assert (shared.status_code, shared.json()) == (status, within_tolerance(whole))
+
+
+def test_shares_from_two_versions_of_a_model_are_not_joined(toy):
+    body = json.dumps({"instances": [TEXT, TEXT], "model": "changing"}).encode()
+    shares = []
+    for label in ("old", "new"):
+        toy.train("changing", [TEXT | {"word": "mouse", "label": label}])
+        shares.append([answer(toy._engine, "disambiguate", None, body, Share(at, 2))[1] for at in range(2)])
+    toy.delete_model("changing")
+    old, new = shares
+    assert [row["sense"] for row in json.loads(joined_shares(new))["results"]] == ["new", "new"]
+    assert joined_shares([old[0], new[1]]) is None
 
 
 def test_workers_share_one_mapped_space(server):

@@ -35,9 +35,8 @@ class Call:
                 body = await self._body(scope, receive)
                 name = scope.get("path_params", {}).get("argument")
                 status, answer = await unless_hung_up(receive, self.pool.run(self.operation, name, body))
-            response = Response(
-                answer, status, None, wire.JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
-            )
+            media_type = wire.JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
+            response = Response(answer, status, None, media_type if answer else None)
         except PolysemeError as error:
             response = problem_response(error)
         await response(scope, receive, send)

@@ -88,12 +88,13 @@ class Pool:
     async def _answer(self, operation: str, name: str | None, body: bytes) -> Frame:
         if operation in ITEMS_OF and (among := min(self.size, len(body) // SHORT_BODY)) > 1:
             shares = await asyncio.gather(*(self._add(operation, name, body, Share(at, among)) for at in range(among)))
-            if all(status == HTTPStatus.OK for status, _ in shares):
-                return HTTPStatus.OK, joined_shares([part for _, part in shares])
             codes = {None if status == HTTPStatus.OK else wire.decode_problem(said).code for status, said in shares}
+            if codes == {None} and (whole := joined_shares([part for _, part in shares])):
+                return HTTPStatus.OK, whole
             if codes == {"max_answer_values"}:
                 self._settings.check("max_answer_values", self._settings.max_answer_values + 1)
             # Only the whole can tell which error comes first, or whether the shares were merely uneven.
+            # It also reads its model only once.
             del shares
         return await self._add(operation, name, body)
 

@@ -45,7 +45,7 @@ def work(connection: socket.socket) -> None:
         send(HTTPStatus.OK, b"")
         while job := read_frame(cast(BinaryIO, stream)):
             if job[0] != CANCEL:
-                with cancelled_when(_Withdrawal(connection, stream)):
+                with cancelled_when(_Withdrawal(connection, cast(BufferedRWPair, stream))):
                     for given in _answers(engine, *job):
                         send(*given)
 
@@ -80,7 +80,9 @@ def answer(engine: "Engine", operation: str, name: str | None, body: bytes, shar
     """A status and a body."""
     try:
         fields: Any = wire.decode(body) if OPERATIONS[operation].request else None
-        result = share_answer(engine, operation, fields, share) if share else engine.call(operation, fields, name)
+        if share:
+            return HTTPStatus.OK, share_answer(engine, operation, fields, share)
+        result = engine.call(operation, fields, name)
         if result is None:
             return HTTPStatus.NO_CONTENT, b""
         return HTTPStatus.OK, wire.encode(result, (fields or {}).get("format", "dense"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from polyseme_app import wire
 from polyseme_app.endpoints import ITEMS_OF
 from polyseme_app.parts import move_answer
 
@@ -19,7 +20,21 @@ class Share(NamedTuple):
     among: int
 
 
-def share_answer(engine: "Engine", operation: str, fields: Any, share: Share) -> Any:
+def share_answer(engine: "Engine", operation: str, fields: Any, share: Share) -> bytes:
+    """The JSON, and then a line with the version of the request's model before and after the work."""
+    before = _model_version(engine, fields)
+    vector_format = fields.get("format", "dense") if isinstance(fields, dict) else "dense"
+    encoded = wire.encode(_answer(engine, operation, fields, share), vector_format)
+    return b"%s\n%s %s" % (encoded, before, _model_version(engine, fields))
+
+
+def _model_version(engine: "Engine", fields: Any) -> bytes:
+    if not isinstance(fields, dict) or "model" not in fields:
+        return b""
+    return engine.info().fingerprints.get(f"model/{fields['model']}", "").encode()
+
+
+def _answer(engine: "Engine", operation: str, fields: Any, share: Share) -> Any:
     """A share may hold only its part of an answer's values. If any fails, the request must be answered whole."""
     field, limits = ITEMS_OF[operation], engine.resources.reader.limits
     if not isinstance(fields, dict) or not isinstance(items := fields.get(field), list):
@@ -42,13 +57,19 @@ def _size(item: Any, depth: int = 2) -> int:
     return 1 + (len(item) if isinstance(item, str) else 6 * len(item) if isinstance(item, list) else 0)
 
 
-def joined_shares(bodies: Sequence[bytes]) -> bytes:
-    """Without decoding them, which would hold up the listener. No JSON string can hold the middle's bare quotes."""
-    results, errors = [], []
+def joined_shares(bodies: Sequence[bytes]) -> bytes | None:
+    """None if their model was replaced meanwhile, as no answer may mix two.
+
+    They are not decoded, which would hold up the listener. No JSON string can hold the middle's bare quotes.
+    """
+    results, errors, versions = [], [], set()
     for body in bodies:
-        middle = body.rindex(_MIDDLE)
+        middle, end = body.rindex(_MIDDLE), body.rindex(b"\n")
+        versions.update(body[end:].split())
         results.append(memoryview(body)[len(_OPENING) : middle])
-        errors.append(memoryview(body)[middle + len(_MIDDLE) : -len(_CLOSING)])
+        errors.append(memoryview(body)[middle + len(_MIDDLE) : end - len(_CLOSING)])
+    if len(versions) > 1:
+        return None
     return b"".join([_OPENING, *_with_commas(results), _MIDDLE, *_with_commas(errors), _CLOSING])
 
 
