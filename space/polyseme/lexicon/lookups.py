@@ -98,7 +98,8 @@ def ranked_senses(
         # A neighbour speaks for a sense by what it gives above an even share.
         support = ranking.votes[at] - ranking.votes.mean(axis=0) * (len(senses) > 1)
         voters = [ranking.neighbours[n] for n in np.argsort(-support, kind="stable")[:_VOTERS_SHOWN] if support[n] > 0]
-        rows.append(results.RankedSense(*senses[at], round(float(shares[at]), 6), voters))
+        label, definition, key = senses[int(at)]
+        rows.append(results.RankedSense(label, definition, key, round(float(shares[at]), 6), voters))
     fallback: results.Fallback | None = (
         None if ranking.votes.any() else "no_clues" if ranking.neighbours else "unknown_word"
     )
