@@ -6,7 +6,7 @@ BIN := .venv/bin
 serve: .venv/installed
 	$(BIN)/polyseme serve $(ARGS)
 
-test: .venv/installed
+test: .venv/installed $(BIN)/openapi-python-client
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
@@ -27,3 +27,9 @@ pins:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+# Its bounds on httpx and Typer exclude the tested versions, so it has an environment of its own.
+$(BIN)/openapi-python-client: | .venv/installed
+	$(PYTHON) -m venv .venv/generator
+	.venv/generator/bin/pip install --quiet openapi-python-client==0.29.1
+	ln -sf ../generator/bin/openapi-python-client $@

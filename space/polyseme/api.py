@@ -10,6 +10,7 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from polyseme import results
+from polyseme.dataframes import instances_of, is_dataframe, records_of
 from polyseme.instances import Instance
 
 OneInstance = str | Mapping[str, Any] | Instance | results.LabelledInstance | results.FileRecord
@@ -57,7 +58,7 @@ class Api(ABC):
         """How alike the two sides of each pair are: words, phrases, or uses of a word."""
         named = (
             dict(zip("ab", pair, strict=False)) if isinstance(pair, tuple | list) and len(pair) == 2 else pair
-            for pair in pairs
+            for pair in _records(pairs)
         )
         return cast(results.Answer[results.Similarity], self._call("similarity", {"pairs": list(named), **options}))
 
@@ -92,12 +93,15 @@ class Api(ABC):
 
     def compositionality(self, phrases: str | Iterable[str], /, *, kind: str) -> results.Answer[results.Phrase]:
         """How literal each phrase is."""
+        if is_dataframe(phrases):
+            phrases = [record.get("phrase", "") for record in records_of(phrases)]
         body = {"kind": kind, "phrases": [phrases] if isinstance(phrases, str) else list(phrases)}
         return cast(results.Answer[results.Phrase], self._call("compositionality", body))
 
     def put_dictionary(self, name: str, senses: Iterable[Mapping[str, Any] | BaseModel], /) -> results.DictionaryCard:
         """Store an inventory of senses, to rank them and to tag with them."""
-        return cast(results.DictionaryCard, self._call("put_dictionary", {"senses": list(map(_fields, senses))}, name))
+        body = {"senses": list(map(_fields, _records(senses)))}
+        return cast(results.DictionaryCard, self._call("put_dictionary", body, name))
 
     def dictionary(self, name: str, /) -> results.Dictionary:
         """A stored dictionary's senses."""
@@ -122,6 +126,10 @@ class Api(ABC):
 def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
     if isinstance(instances, str):
         return {"text": instances, **options}
+    if is_dataframe(instances):
+        instances = instances_of(instances, [word] if (word := options.get("word")) else options.get("words") or ())
+    if hasattr(labels := options.get("labels"), "tolist"):
+        options = options | {"labels": cast(Any, labels).tolist()}
     many = (
         [instances]
         if isinstance(instances, Mapping | Instance | results.LabelledInstance | results.FileRecord)
@@ -129,6 +137,10 @@ def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
         else instances
     )
     return {"instances": list(map(_fields, many)), **options}
+
+
+def _records(items: Iterable[Any]) -> Iterable[Any]:
+    return records_of(items) if is_dataframe(items) else items
 
 
 def _fields(instance: Any) -> Any:

@@ -9,8 +9,16 @@ from polyseme.tagsets import UniversalTag as UniversalTag
 from polyseme.tagsets import universal_tag as universal_tag
 
 
-def upper(value: Any) -> Any:
-    return value.upper() if isinstance(value, str) else value
+def holds_spans(value: object) -> bool:
+    """Whether this is a list of places in the text, each a list or an object."""
+    return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
+
+
+def is_turned_down(fields: object) -> bool:
+    """Whether whoever labelled an instance rejected it or passed over it, as Prodigy records that."""
+    return (
+        isinstance(fields, dict) and isinstance(answer := fields.get("answer"), str) and answer in ("reject", "ignore")
+    )
 
 
 def _spelled(value: Any) -> Any:
@@ -49,7 +57,10 @@ class Instance(InstanceFields):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_bare_text(cls, value: Any) -> Any:
+    def _from_usual_forms(cls, value: Any) -> Any:
+        """A bare string is a text. Labels that are spans, as annotation tools export them, are no senses."""
+        if isinstance(value, dict) and (holds_spans(value.get("label")) or holds_spans(value.get("labels"))):
+            return value | {field: None for field in ("label", "labels") if holds_spans(value.get(field))}
         return {"text": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")

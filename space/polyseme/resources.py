@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.batches import Reader
-from polyseme.errors import InputError
 from polyseme.lexicon.dictionaries import Dictionaries
 from polyseme.lexicon.glosses import gloss_table
 from polyseme.lexicon.hierarchy import Hierarchy
@@ -51,7 +50,7 @@ class Resources:
     @cached_property
     def bundled_reader(self) -> Reader:
         """The bundled space and the default parser, which WordNet's models run on whatever else is served."""
-        self._require_english()
+        self.lexicon.require_english()
         own = self.reader
         return Reader(
             own.space if self._folder == BUNDLED else Space(BUNDLED, self.cache),
@@ -80,18 +79,9 @@ class Resources:
         finally:
             self.reader = own
 
-    @cached_property
+    @property
     def wordnet(self) -> WordNet:
-        self._require_english()
-        return WordNet(self.cache)
-
-    def _require_english(self) -> None:
-        if (language := self.reader.space.language) != "en":
-            raise InputError(
-                "english_only",
-                f"This needs WordNet, which is English, and the space is for the language {language}. "
-                "Use a model or a dictionary of your own, or an English space.",
-            )
+        return self.lexicon.wordnet
 
     @cached_property
     def all_words(self) -> AllWords:

@@ -61,11 +61,12 @@ def test_a_pooled_model_answers_for_words_it_never_saw(polyseme):
     assert senses(polyseme, instances, "pooled") == ["money", "nature"]
 
 
-def test_instances_are_added_and_corrected_by_id(polyseme):
+def test_instances_are_added_and_corrected(polyseme):
     polyseme.train("growing", BANKS)
     corrected = {"id": "money0", "text": MONEY[0], "word": "bank", "label": "central"}
     card = polyseme.add_instances("growing", [corrected, *APPLES])
     assert {word.word: word.instances for word in card.words} == {"apple": 6, "bank": 16}
+    assert (card.added, card.replaced) == (6, 1)
     stored = polyseme.instances("growing").instances
     assert [i.labels for i in stored if i.id == "money0"] == [["central"]]
     assert senses(polyseme, MONEY[0], "growing") == ["central"]
@@ -74,7 +75,7 @@ def test_instances_are_added_and_corrected_by_id(polyseme):
 
 def test_many_instances_train_iteratively(polyseme, monkeypatch):
     monkeypatch.setattr(ridge, "MOST_FOR_DUAL", 8)
-    polyseme.train("many", BANKS * 2)
+    polyseme.train("many", BANKS)
     assert senses(polyseme, [LOAN, RIVER], "many") == ["money", "shore"]
 
 
@@ -85,7 +86,7 @@ def test_bad_training_leaves_the_old_model(polyseme):
         ([{"text": "A bank by a bank.", "word": "bank", "label": "x"}], "2 targets, at 2-6, 12-16"),
         ([{"text": LOAN, "label": "x"}], "No word is named"),
         ([], "no instance"),
-        ([{"text": LOAN, "word": "bank", "label": n} for n in range(201)], "201 labels"),
+        ([{"text": f"{LOAN} {n}", "word": "bank", "label": n} for n in range(201)], "201 labels"),
     ]:
         with pytest.raises(PolysemeError, match=message):
             polyseme.train("kept", instances)

@@ -6,6 +6,7 @@ import orjson
 
 from polyseme.errors import quoted
 from polyseme.files.records import Fields, OnBadLine, Record, bad_file
+from polyseme.instances import holds_spans, is_turned_down
 
 _REMEDY = "Give one whole object on each line."
 
@@ -34,14 +35,7 @@ def read_json_lines(
 
 
 def is_rejected(record: Record) -> bool:
-    """Whether whoever labelled this line turned it down, or passed over it."""
-    answer = record.instance.get("answer")
-    return isinstance(answer, str) and answer in ("reject", "ignore")
-
-
-def holds_spans(value: object) -> bool:
-    """Whether this is a list of places in the text, each a list or an object."""
-    return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
+    return is_turned_down(record.instance)
 
 
 def _instance(cells: Fields, columns: Mapping[str, str], ignored: Sequence[str]) -> Fields:

@@ -31,15 +31,14 @@ def merge_repeats(instances: Sequence[LabelledInstance]) -> tuple[list[int], lis
     if repeats := len(instances) - len(firsts):
         notes.append(f"Each use counts once. Repeats that were left out: {repeats:,}.")
     for example in list(disputed.values())[:1]:
-        notes.append(
-            f"Uses that were given different labels count as having either: {len(disputed):,}, such as "
-            f"{quoted(example.text)} with {' and '.join(map(quoted, example.labels))}."
-        )
+        # A card may be shown to those who may not see the sentences.
+        labels = " and ".join(map(quoted, example.labels))
+        notes.append(f"Uses that were given different labels, such as {labels}, count as either: {len(disputed):,}.")
     return list(firsts.values()), notes
 
 
 def unify_labels(instances: Sequence[LabelledInstance], stored: Sequence[LabelledInstance], pooled: bool) -> list[str]:
-    """Respell each label of `instances` as the model has it, or else as most of them do. Gives a note on each change."""
+    """Respell each label of `instances` as the model has it, or else as most of them do. Gives notes on the changes."""
     spellings: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     settled: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
 

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polyseme.batches import Batch
+from polyseme.cancellation import cancellable
 from polyseme.errors import InputError, quoted
 from polyseme.results import LabelledInstance
 from polyseme.senses.classifier import train_classifier
 from polyseme.senses.describing import Describing
 from polyseme.senses.labelled_uses import merge_repeats
 from polyseme.senses.model import POOL, Model, Training, model_card
+from polyseme.text.matching import whole_forms
 from polyseme.text.targets import spelling
 from polyseme.vectors.description import Features
 
@@ -69,7 +71,7 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
         rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)
     features = Features.drain(examples.parts, np.array(distinct)[np.concatenate(list(rows_of.values()))])
     classifiers, results, done = {}, np.empty(len(instances)), 0
-    for word, rows in rows_of.items():
+    for word, rows in cancellable(rows_of.items()):
         senses = [instances[row].labels for row in rows]
         _check_senses(word, senses)
         own = features.take(np.arange(done, done := done + len(rows)))
@@ -77,7 +79,7 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
     lemmas = [instance.lemma for instance in instances]
     # Commonest last, so that it wins; and a lemma always leads to itself.
     by_form = dict(pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common()))
-    words = by_form | {lemma: lemma for lemma in lemmas}
+    words = whole_forms(by_form) | {lemma: lemma for lemma in lemmas}
     card = model_card(name, examples.training, instances, results)
     card.notes += examples.notes + notes
     return Model(card, words, classifiers, basis)

@@ -14,6 +14,8 @@ from polyseme.senses.model import Model, Training
 from polyseme.senses.recipes import FEATURE_SETS, FEATURES_VERSION
 from polyseme.senses.shelf import Shelf
 from polyseme.senses.training import Examples, train_model
+from polyseme.text.matching import whole_forms
+from polyseme.text.spelling import with_spaces
 
 
 class UserModels:
@@ -48,7 +50,8 @@ class UserModels:
         with self.shelf.lock(name):
             old = self.shelf.model(name)
             added = Examples(old.training, self._describe)
-            added.read(reading.batches(single=True), old.words)
+            known = {form: with_spaces(lemma) for form, lemma in whole_forms(old.words).items()}
+            added.read(reading.batches(single=True), known)
             stored, uses = self.shelf.instances(name), set(map(use_key, added.instances))
             kept = [instance for instance in stored if use_key(instance) not in uses]
             replaced = len(uses.intersection(map(use_key, stored)))

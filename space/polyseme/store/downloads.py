@@ -5,6 +5,7 @@ from pathlib import Path
 
 import httpx
 
+from polyseme.network import http_client
 from polyseme.progress import progress_bars
 
 _TIMEOUT = httpx.Timeout(120, connect=5)
@@ -24,7 +25,8 @@ def conda_forge(package: str) -> str:
 def download(url: str, destination: Path, *, sha256: str, title: str) -> None:
     digest = hashlib.sha256()
     try:
-        with httpx.stream("GET", url, timeout=_TIMEOUT, follow_redirects=True) as response:
+        client = http_client(httpx.Client, httpx.URL(url).host, timeout=_TIMEOUT, follow_redirects=True)
+        with client, client.stream("GET", url) as response:
             response.raise_for_status()
             size = int(response.headers.get("content-length", 0)) or None
             with destination.open("wb") as file, progress_bars() as bars:
