@@ -93,7 +93,7 @@ def test_a_killed_run_resumes(server, polyseme_at, tmp_path):
     with (tmp_path / "out.csv.partial").open("a") as torn:
         torn.write("half a li")
     assert "Resuming" in polyseme_at(*arguments).stderr
-    assert [row["text"].split()[-1] for row in table(tmp_path / "out.csv")] == [f"{n}." for n in range(4000)]
+    assert [int(row["line"]) - 1 for row in table(tmp_path / "out.csv")] == list(range(4000))
     assert not list(tmp_path.glob("out.csv.*"))
 
 

@@ -223,6 +223,7 @@ def test_a_row_of_plain_text_has_its_sentence(cli, tmp_path):
     cli("disambiguate", "in.txt", "-w", "bank", "-o", "o.csv")
     rows = table(tmp_path / "o.csv")
     assert [row["text"] for row in rows] == [*sentences[:2], f"'{sentences[2]}", "Of it. Of that."]
+    assert [row["line"] for row in rows] == ["1", "1", "1", "2"]
     assert [text[int(row["start"]) : int(row["end"])] for text, row in zip(sentences, rows, strict=False)] == [
         "bank"
     ] * 3

@@ -162,7 +162,6 @@ def _with_text(record: "Record") -> "Record":
 
 def _excerpted(uses: "list[tuple[Record, Row]]", excerpter: "Excerpter") -> "Iterator[tuple[Record, int]]":
     """For each use a record of its own, and where that one's text begins in the text that it was cut from."""
-    from polyseme.files.records import Record
     from polyseme_app.cli.excerpts import text_column
 
     for _, group in groupby(uses, lambda use: id(use[0])):
@@ -170,7 +169,7 @@ def _excerpted(uses: "list[tuple[Record, Row]]", excerpter: "Excerpter") -> "Ite
         column = str(text_column(record))
         for cells, offset in excerpter.cells(record, rows):
             instance = record.instance if cells[column] is record.cells[column] else {"text": cells[column]}
-            yield Record(instance, record.line, cells), offset
+            yield record._replace(instance=instance, cells=cells), offset
 
 
 def _near_target(text: str, row: "Row") -> dict[str, Any]:

@@ -54,9 +54,11 @@ class Sheet:
     def _with_input_columns(self, rows: Sequence[Any]) -> list[list[Any]]:
         """A line for each row, and one with empty cells for a record that has none, so that nothing is lost."""
         lines: list[list[Any]] = []
+        # A row of plain text has only its sentence, so the line's number leads back to the rest.
+        columns = [*self.layout.columns, *["line"] * (self.numbered and self.records[0].is_plain)]
         if not self.before:
             taken = {name.casefold() for name in self.kept}
-            lines.append([*self.kept, *(f"polyseme_{name}" if name in taken else name for name in self.layout.columns)])
+            lines.append([*self.kept, *(f"polyseme_{name}" if name in taken else name for name in columns)])
         if late := next((record for record in self.records if not record.cells.keys() <= set(self.kept)), None):
             raise InputError(
                 "invalid_file",
@@ -68,10 +70,8 @@ class Sheet:
             by_record[row.instance].append(row)
         for record, found in zip(self.records, by_record, strict=True):
             if not found:
-                lines.append([*map(record.cells.get, self.kept), *[None] * len(self.layout.columns)])
+                lines.append([*map(record.cells.get, self.kept), *map({"line": record.line}.get, columns)])
             for row, (own, offset) in zip(found, self.excerpter.cells(record, found), strict=True):
-                cells = self.layout.cells(row)
-                if offset:
-                    cells = {**cells, "start": row.start - offset, "end": row.end - offset}
-                lines.append([*map(own.get, self.kept), *map(cells.get, self.layout.columns)])
+                place = {"start": row.start - offset, "end": row.end - offset, "line": record.line}
+                lines.append([*map(own.get, self.kept), *map({**self.layout.cells(row), **place}.get, columns)])
         return lines
