@@ -12,7 +12,7 @@ import orjson
 
 from polyseme.instances import Instance
 from polyseme.results import Disambiguation, TokenVector
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.targets import Target
 
 _VALUES_IN_AN_ENTRY = 20

@@ -26,7 +26,7 @@ from polyseme.senses.tagging import tag
 from polyseme.senses.untagged import RankingVerdict
 from polyseme.text.finding import EveryWord
 from polyseme.text.matching import Matcher
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.targets import Target, spelling
 
 # About what a row holds: its own fields, its clues and its senses.

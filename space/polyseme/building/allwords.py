@@ -23,7 +23,8 @@ from polyseme.senses.allwords.stored import Trained, quantised
 from polyseme.store.folders import BUNDLED
 from polyseme.store.space import Space
 from polyseme.text.finding import covered
-from polyseme.text.parser import Parse, Parser
+from polyseme.text.parse import Parse
+from polyseme.text.parser import Parser
 from polyseme.text.targets import target_at
 from polyseme.vectors.context import Contexts, Scene
 

@@ -11,7 +11,7 @@ from polyseme.lexicon.wordnet import LETTER_OF_TAG
 from polyseme.senses.allwords.entries import Choice, choice_of
 from polyseme.senses.rankings import Rankings
 from polyseme.store.space import Table
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.targets import Target, phrasal_lemmas, spelling
 from polyseme.vectors import neighbourhoods
 from polyseme.vectors.blocks import Pooled

@@ -19,7 +19,7 @@ from polyseme.senses.allwords.entries import Choice
 from polyseme.senses.allwords.lookup import Lookup
 from polyseme.senses.calibration import log_odds_direction
 from polyseme.senses.tagging import context_fallbacks, unanswered
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.targets import Target
 from polyseme.vectors.context import Contexts
 from polyseme.vectors.reasons import reasons

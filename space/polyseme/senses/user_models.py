@@ -61,7 +61,9 @@ class UserModels:
             examples.extend(added)
             model = train_model(name, examples, self._basis)
             self.shelf.save(model, examples.instances)
-        return Addition(**vars(model.card) | {"errors": reading.errors}, added=len(uses) - replaced, replaced=replaced)
+        return Addition(
+            **vars(replace(model.card, errors=reading.errors)), added=len(uses) - replaced, replaced=replaced
+        )
 
     def usable(self, name: str) -> Model:
         """The model, retrained first if it was made with another space, parser or release."""

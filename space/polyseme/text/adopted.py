@@ -9,7 +9,8 @@ from polyseme.arrays import Ints
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean
 from polyseme.text.homographs import settle_homographs
-from polyseme.text.parser import Parse, Parser
+from polyseme.text.parse import Parse
+from polyseme.text.parser import Parser
 from polyseme.text.tokens import Tokens
 
 

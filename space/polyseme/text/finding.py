@@ -8,7 +8,8 @@ from polyseme.errors import InputError, PolysemeError, quoted
 from polyseme.instances import Instance
 from polyseme.text.markup import visible
 from polyseme.text.matching import Fit, Match, Matcher
-from polyseme.text.parser import Parse, Parser
+from polyseme.text.parse import Parse
+from polyseme.text.parser import Parser
 from polyseme.text.spelling import with_spaces
 from polyseme.text.targets import Target, content_words, target_at
 from polyseme.text.tokens import Tokens

@@ -3,17 +3,14 @@
 The tagger nearly always takes such a form the same way, whatever its sentence. The parse knows better.
 """
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 
 _SINGULAR_PRONOUNS = frozenset({"he", "she", "it"})
 # spaCy's tables also list "singe" and "swinge" for these, and it prefers them.
 _MISREAD = {"singing": "sing", "swinging": "swing"}
 
 
-def settle_homographs(parse: "Parse") -> None:
+def settle_homographs(parse: Parse) -> None:
     """Correct the lemmas of these verbs in place, where the grammar allows only one."""
     forms, pasts = parse.tokens.forms, parse.morphology.homographs
     if not (parse.has_dependencies and pasts and (found := (pasts.keys() | _MISREAD).intersection(forms))):
@@ -25,7 +22,7 @@ def settle_homographs(parse: "Parse") -> None:
             parse.lemmas[at] = pasts[forms[at]] if is_past else forms[at]
 
 
-def _is_past(parse: "Parse", verb: int) -> bool | None:
+def _is_past(parse: Parse, verb: int) -> bool | None:
     forms, children = parse.tokens.forms, _children(parse, verb)
     if "auxpass" in children:
         return True
@@ -42,7 +39,7 @@ def _is_past(parse: "Parse", verb: int) -> bool | None:
     return not _has_true_object(parse, children, ("a", "an")) if forms[verb] == "fell" else None
 
 
-def _has_true_object(parse: "Parse", children: dict[str, int], barred_articles: tuple[str, ...]) -> bool:
+def _has_true_object(parse: Parse, children: dict[str, int], barred_articles: tuple[str, ...]) -> bool:
     """The parser also finds an object in "lay face down", "fell ten points" and "fell a bit"."""
     if (noun := children.get("dobj")) is None or "nummod" in (own := _children(parse, noun)):
         return False
@@ -51,7 +48,7 @@ def _has_true_object(parse: "Parse", children: dict[str, int], barred_articles: 
     return parse.tags[noun] in ("NNS", "PRP") or (parse.tags[noun] == "NN" and is_determined)
 
 
-def _children(parse: "Parse", head: int) -> dict[str, int]:
+def _children(parse: Parse, head: int) -> dict[str, int]:
     """A token's last dependent of each kind."""
     sentence = parse.tokens.sentence_of[head]
     first, end = parse.tokens.sentence_bounds[sentence : sentence + 2].tolist()

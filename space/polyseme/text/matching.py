@@ -5,7 +5,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from polyseme.text.chunks import forms_of
-from polyseme.text.parser import Parse, Parser
+from polyseme.text.parse import Parse
+from polyseme.text.parser import Parser
 from polyseme.text.spelling import with_spaces
 from polyseme.text.tokens import Tokens
 

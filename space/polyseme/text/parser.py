@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -18,48 +17,11 @@ from polyseme.store import default_parser
 from polyseme.text.chunks import ChunkTokenizer
 from polyseme.text.homographs import settle_homographs
 from polyseme.text.morphology import Morphology
+from polyseme.text.parse import Parse
 from polyseme.text.pipelines import FastPipeline, StockPipeline
 from polyseme.text.tokens import Tokens, tokenize
 
-CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
-
 _SENTENCES_AT_ONCE = 48
-
-
-@dataclass(frozen=True)
-class Parse:
-    """One entry for each token. Those of unparsed sentences are empty, and their own heads."""
-
-    tokens: Tokens
-    morphology: Morphology
-    parsed: Ints
-    tags: list[str]
-    pos: list[str]
-    lemmas: list[str]
-    deps: list[str]
-    heads: Ints
-    states: Floats
-    has_dependencies: bool
-
-    @cached_property
-    def is_content(self) -> list[bool]:
-        """By part of speech or, with no parser, by the language's list of stop words."""
-        if self.has_dependencies:
-            return list(map(CONTENT_TAGS.__contains__, self.pos))
-        stop_words = self.morphology.stop_words
-        return [
-            word and form not in stop_words
-            for word, form in zip(self.tokens.is_word.tolist(), self.tokens.forms, strict=True)
-        ]
-
-    @cached_property
-    def particles(self) -> dict[int, int]:
-        """For each verb that has one, its particle: the "up" of "gave it up"."""
-        return {int(self.heads[at]): at for at, dep in enumerate(self.deps) if dep == "prt"}
-
-    def states_of(self, tokens: Ints) -> Floats:
-        """The parser's own vectors for some parsed tokens."""
-        return self.states[np.searchsorted(self.parsed, tokens)]
 
 
 class Parser:

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.arrays import Ints, Mask, bounds_of, owners
 from polyseme.kernels import kernel
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 
 LONGEST_PATH = 4
 

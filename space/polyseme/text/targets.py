@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.spelling import with_spaces
 from polyseme.text.tokens import Tokens
 

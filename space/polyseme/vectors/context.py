@@ -9,7 +9,8 @@ import numpy as np
 from polyseme.arrays import Array, Floats, Ints, Mask
 from polyseme.store.space import Space
 from polyseme.text.morphology import Morphology
-from polyseme.text.parser import Parse, hashes
+from polyseme.text.parse import Parse
+from polyseme.text.parser import hashes
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
 from polyseme.vectors.terms import Terms, pool

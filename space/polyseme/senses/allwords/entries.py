@@ -12,7 +12,7 @@ from polyseme.lexicon.wordnet import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
 from polyseme.lexicon.wordnet_database import LETTERS
 from polyseme.results import Fallback
 from polyseme.text.morphology import Morphology
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.targets import Target
 
 _CACHED = 40_000

@@ -7,7 +7,7 @@ from polyseme.lexicon.wordnet import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
 from polyseme.senses.allwords.entries import OTHER_LEMMA, Choice, Entries, role_of
 from polyseme.senses.allwords.multiwords import Multiword, Multiwords
 from polyseme.text.morphology import Morphology
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.targets import Target, head_of, spelling, target_at, written_words
 
 _LONGEST_TITLE = 6

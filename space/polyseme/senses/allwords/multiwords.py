@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
-from polyseme.text.parser import Parse
+from polyseme.text.parse import Parse
 from polyseme.text.spelling import all_unaccented
 
 _JOINT = re.compile(r"[_-]|(?='s(?:_|$))")
