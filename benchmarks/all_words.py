@@ -10,7 +10,7 @@ from peers import BERT, ForwardPass
 from services import CORE, pinned, polyseme, request, timed_load
 from texts import Texts, words_in
 
-from polyseme.lexicon.wordnet import LETTER_OF_TAG
+from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme_app.client import Client
 
 _ROUNDS = 6

@@ -15,9 +15,9 @@ import numpy as np
 from peers import MINILM, TargetStates
 
 from polyseme import Polyseme
-from polyseme.arrays import Floats, unit
-from polyseme.senses.classifier import train_classifier
-from polyseme.vectors.description import Features
+from polyseme.core.arrays import Floats, unit
+from polyseme.features.matrix import Features
+from polyseme.tagging.supervised.classifier import train_classifier
 from polyseme_app.evaluation.lexical_sample import few_of_each
 from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word

@@ -7,7 +7,7 @@ from services import Service, polyseme, request, timed_load
 from texts import Texts, targeted
 
 from polyseme_app.client import Client
-from polyseme_app.rehearsal import rehearse
+from polyseme_app.warm_up import rehearse
 from polyseme_app.workers.processes import private_megabytes
 
 _BATCHES = 200

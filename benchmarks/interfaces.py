@@ -17,7 +17,7 @@ from polyseme import Polyseme
 from polyseme.api import Api
 from polyseme.errors import NotFoundError
 from polyseme_app.client import Client
-from polyseme_app.rehearsal import rehearse
+from polyseme_app.warm_up import rehearse
 
 _SECONDS_EACH = 1.5
 _MOST_REPEATS = 60

@@ -8,7 +8,7 @@ import torch
 import transformers
 from transformers import AutoModel, AutoTokenizer
 
-from polyseme.arrays import Floats
+from polyseme.core.arrays import Floats
 from polyseme_app.evaluation.sets import Fields
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"

@@ -31,7 +31,7 @@ def within(module, packages):
 
 def test_there_is_no_cycle():
     order = list(TopologicalSorter(IMPORTS).static_order())
-    assert order.index("polyseme.store.hdf5") < order.index("polyseme.engine") < order.index("polyseme_app.cli")
+    assert order.index("polyseme.store.hdf5") < order.index("polyseme.engine.engine") < order.index("polyseme_app.cli")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from polyseme import kernels
+from polyseme.core import kernels
 
 SOURCES = {
     "k_constants": "STEP = 1\nUNUSED = 1\n",

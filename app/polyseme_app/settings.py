@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from polyseme.core.network import is_loopback
 from polyseme.errors import InputError
-from polyseme.limits import Limits
-from polyseme.network import is_loopback
+from polyseme.schema.limits import Limits
 
 
 class Settings(BaseSettings, Limits):

@@ -31,9 +31,9 @@ class Component:
     def __init__(
         self, options: dict[str, Any], vectors: str | None, space: str | None, home: str | None, is_default: bool
     ) -> None:
-        from polyseme.engine import Engine
-        from polyseme.limits import UNLIMITED
-        from polyseme.resources import Resources
+        from polyseme.engine.engine import Engine
+        from polyseme.engine.resources import Resources
+        from polyseme.schema.limits import UNLIMITED
 
         for extension in ("sense", "senses", "token_vector"):
             Token.set_extension(extension, default=None, force=True)

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from polyseme import Polyseme
 from polyseme.api import Api, OneInstance
-from polyseme.arrays import Array, Floats
-from polyseme.dataframes import instances_of, is_dataframe
+from polyseme.core.arrays import Array, Floats
 from polyseme.errors import InputError
+from polyseme.files.dataframes import instances_of, is_dataframe
 from polyseme_app.client import Client
 
 # A table's labels and ids are the model's business, and may be anything.
@@ -63,7 +63,7 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The lemmas that the space's dimensions stand for. A compact vector's stand for none, and are numbered."""
         if self.representation == "compact":
-            from polyseme.senses.compact import WIDTH  # Here, as it loads Numba and spaCy.
+            from polyseme.meaning.compact import WIDTH  # Here, as it loads Numba and spaCy.
 
             return np.array([f"compact{at}" for at in range(WIDTH)], object)
         with self._api() as api:

@@ -9,7 +9,7 @@ import orjson
 from pydantic import BaseModel
 
 from polyseme.errors import MalformedError, Problem
-from polyseme.results import Answer, TokenVector
+from polyseme.schema.results import Answer, TokenVector
 
 JSON = "application/json"
 PROBLEM_TYPE = "application/problem+json"

@@ -14,8 +14,8 @@ import report
 from services import Service, polyseme
 from texts import Texts, targeted
 
-from polyseme.limits import Limits
-from polyseme.senses.grouping import SAMPLE
+from polyseme.induction.linkage import SAMPLE
+from polyseme.schema.limits import Limits
 
 _MEMORY_CAP = 8 * 10**9
 _TIME_CAP = 300

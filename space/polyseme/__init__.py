@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from polyseme.errors import PolysemeError
 
 if TYPE_CHECKING:
-    from polyseme.instances import Instance
     from polyseme.library import Polyseme
-    from polyseme.limits import Limits
+    from polyseme.schema.instances import Instance
+    from polyseme.schema.limits import Limits
 
 __all__ = ["Instance", "Limits", "Polyseme", "PolysemeError"]
 
-_MODULES = {"Instance": "instances", "Limits": "limits", "Polyseme": "library"}
+_MODULES = {"Instance": "schema.instances", "Limits": "schema.limits", "Polyseme": "library"}
 
 
 def __getattr__(name: str) -> Any:

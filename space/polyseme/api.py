@@ -9,9 +9,9 @@ from typing import Any, cast
 
 from pydantic import BaseModel
 
-from polyseme import results
-from polyseme.dataframes import instances_of, is_dataframe, records_of
-from polyseme.instances import Instance
+from polyseme.files.dataframes import instances_of, is_dataframe, records_of
+from polyseme.schema import results
+from polyseme.schema.instances import Instance
 
 OneInstance = str | Mapping[str, Any] | Instance | results.LabelledInstance | results.FileRecord
 Instances = OneInstance | Iterable[OneInstance]

@@ -5,7 +5,7 @@ from threading import Lock
 from typing import Any
 
 from polyseme.api import Api
-from polyseme.limits import UNLIMITED, Limits
+from polyseme.schema.limits import UNLIMITED, Limits
 
 
 class Polyseme(Api):
@@ -24,8 +24,8 @@ class Polyseme(Api):
         limits: Limits = UNLIMITED,
     ) -> None:
         # Here, so that importing the package for its client or its types loads neither spaCy nor Numba.
-        from polyseme.engine import Engine
-        from polyseme.resources import Resources
+        from polyseme.engine.engine import Engine
+        from polyseme.engine.resources import Resources
 
         self._engine = Engine(Resources(space=space, parser=parser, cache=cache, home=home, limits=limits))
         self._turn = Lock()

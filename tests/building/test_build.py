@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from polyseme import Polyseme, PolysemeError
-from polyseme.building import corpus, counting, reduction, weighting
+from polyseme.building import corpus
 from polyseme.building.build import BuildOptions
 from polyseme.building.command import Order, run_build
 from polyseme.building.shards import Pipeline
+from polyseme.building.space import counting, reduction, weighting
+from polyseme.building.space.vocabulary import choose_vocabulary
 from polyseme.building.tasks import save
-from polyseme.building.vocabulary import choose_vocabulary
-from polyseme.building.workshop import Machinery
+from polyseme.building.work_folder import Machinery
 from polyseme.store.folders import cache_folder
 from polyseme.store.space import Space
 from samples import MONEY, SHORE
@@ -58,7 +59,7 @@ def test_the_space_is_the_same_however_the_corpus_is_stored_divided_or_read(tmp_
     build(tmp_path / "plain.txt", "one", 1, parse=False)
     monkeypatch.setattr(corpus, "SHARD_CHARACTERS", 500)
     monkeypatch.setattr(counting, "_BAND_CELLS", 20_000)
-    monkeypatch.setattr("polyseme.building.matrices._SHARDS_A_TASK", 2)
+    monkeypatch.setattr("polyseme.building.space.matrices._SHARDS_A_TASK", 2)
     build(folder, "many", 2, parse=True)
 
     one, many = (Space(tmp_path / name, tmp_path) for name in ("one", "many"))

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from polyseme import PolysemeError
-from polyseme.requests import ReadFileRequest
+from polyseme.schema.requests import ReadFileRequest
 from polyseme_app import wire
 
 SAMPLES = {

@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
-from polyseme.lexicon.association import association
-from polyseme.lexicon.discsubs import divergence_from_uniform
-from polyseme.lexicon.phrasal_verbs import phrasal_measures
+from polyseme.lexicon.compositionality.association import association
+from polyseme.lexicon.compositionality.phrasal_verbs import phrasal_measures
 from polyseme.lexicon.preferences import by_types, tree_cut
 from polyseme.lexicon.prevalence import Ranking, votes
 from polyseme.lexicon.proximity import Proximity
-from polyseme.lexicon.relatedness import jcn, lesk
 from polyseme.lexicon.relations import RELATIONS, Triples, pack
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
-from polyseme.senses.pagerank import DAMPING, PageRank
+from polyseme.vectors.discsubs import divergence_from_uniform
+from polyseme.wordnet.pagerank import DAMPING, PageRank
+from polyseme.wordnet.relatedness import jcn, lesk
 
 
 def lin(weights):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from polyseme import Limits, Polyseme, batches
+from polyseme import Limits, Polyseme
+from polyseme.engine import batches
 from polyseme.errors import LimitError
 
 BANKS = "The bank shut. " * 100

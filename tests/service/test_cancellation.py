@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from polyseme.cancellation import cancelled_when
+from polyseme.core.cancellation import cancelled_when
 
 CRANES = Path(__file__).parents[2] / "examples" / "cranes.csv"
 

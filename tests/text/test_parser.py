@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from polyseme import Polyseme, PolysemeError
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
-from polyseme.text import chunks, embedding
+from polyseme.text import chunks
+from polyseme.text.fast import embedding
 from polyseme.text.parser import Parser
 from samples import STRIKE, VARIED
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from polyseme import PolysemeError
-from polyseme.arrays import lengths, strongest, unit
+from polyseme.core.arrays import lengths, strongest, unit
+from polyseme.core.terms import Terms, pool, removal
 from polyseme.store.space import Table
 from polyseme.vectors.filters import maxzero
-from polyseme.vectors.terms import Terms, pool, removal
 from samples import STRIKE, VARIED
 
 BOTH = "They click and catch the mouse."

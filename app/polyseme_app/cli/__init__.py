@@ -4,8 +4,8 @@ import sys
 
 import typer
 
+from polyseme.core.garbage import collect_seldom
 from polyseme.errors import PolysemeError
-from polyseme.garbage import collect_seldom
 from polyseme_app.cli import build, evaluate, learning, lookups, service, streaming
 from polyseme_app.cli.conflicts import Command
 from polyseme_app.cli.options import with_groups

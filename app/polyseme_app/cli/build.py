@@ -44,7 +44,7 @@ def build(
     from polyseme.building.build import BuildOptions
     from polyseme.building.command import Order, run_build
     from polyseme.building.shards import Pipeline
-    from polyseme.building.workshop import Machinery
+    from polyseme.building.work_folder import Machinery
     from polyseme.store.folders import cache_folder, home_folder
 
     if base:
@@ -87,8 +87,8 @@ def build_wordnet(
     cache: Cache = None,
 ) -> None:
     """Train the all-words model, `wordnet`."""
-    from polyseme.building.allwords import Course, TrainingOptions, train_all_words
-    from polyseme.senses.allwords.stored import write_trained
+    from polyseme.building.encoder.training import Course, TrainingOptions, train_all_words
+    from polyseme.encoders.fast.stored import write_trained
     from polyseme.store.folders import cache_folder
     from polyseme.store.wordnet_files import semcor_files
     from polyseme_app.cli.destinations import Destination

@@ -80,11 +80,11 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure accuracy on evaluation sets."""
-    from polyseme.lexicon.wordnet import WordNet
-    from polyseme.limits import UNLIMITED
-    from polyseme.resources import Resources
+    from polyseme.engine.resources import Resources
+    from polyseme.schema.limits import UNLIMITED
     from polyseme.store.folders import BUNDLED, cache_folder
     from polyseme.store.space import Space as StoredSpace
+    from polyseme.wordnet.database import WordNet
     from polyseme_app.cli.destinations import Destination
     from polyseme_app.evaluation import all_words, clustering, domains, in_context, lexical_sample, ratings, sets
     from polyseme_app.evaluation.paper import paper_tables

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polyseme.files.records import Fields, Record
-from polyseme.results import Row
+from polyseme.schema.results import Row
 from polyseme_app.cli.output import cell_text
-from polyseme_app.lean import spare_pytorch
+from polyseme_app.spacy_import import spare_pytorch
 
 if TYPE_CHECKING:
     from polyseme.text.parser import Parser

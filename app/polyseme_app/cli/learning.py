@@ -21,7 +21,7 @@ from polyseme_app.cli.output import json_lines, note, print_rows, printable
 if TYPE_CHECKING:
     from polyseme.api import Api
     from polyseme.files.records import Record
-    from polyseme.results import Cluster, ModelCard, Row
+    from polyseme.schema.results import Cluster, ModelCard, Row
     from polyseme_app.cli.excerpts import Excerpter
     from polyseme_app.cli.sources import Source
 
@@ -190,8 +190,8 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a model from labelled sentences. Use it with `disambiguate --model`."""
-    from polyseme.progress import progress_bars
-    from polyseme.results import Addition
+    from polyseme.core.progress import progress_bars
+    from polyseme.schema.results import Addition
 
     source, api = text.open(words=[word] if word else (), labelled=True), engine.open()
     if add:

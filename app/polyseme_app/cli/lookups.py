@@ -11,7 +11,7 @@ from polyseme_app.cli.output import note, print_rows
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from polyseme.results import OtherReading, Phrase
+    from polyseme.schema.results import OtherReading, Phrase
     from polyseme_app.cli.sources import Source
 
 Result = TypeVar("Result")
@@ -156,9 +156,9 @@ def idioms(
     as_json: Json = False,
 ) -> None:
     """List the corpus's likeliest idioms."""
+    from polyseme.engine.resources import Resources
     from polyseme.lexicon.lookups import likeliest_idioms
-    from polyseme.limits import UNLIMITED
-    from polyseme.resources import Resources
+    from polyseme.schema.limits import UNLIMITED
 
     lexicon = Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED).lexicon
     found = likeliest_idioms(lexicon, kind, among)[:top]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from polyseme.errors import InputError
-from polyseme_app.lean import spare_pytorch
+from polyseme_app.spacy_import import spare_pytorch
 
 if TYPE_CHECKING:
     from polyseme.api import Api

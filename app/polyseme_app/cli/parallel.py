@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from polyseme.api import Api
 from polyseme.errors import PolysemeError, UnavailableError
-from polyseme.limits import UNLIMITED
+from polyseme.schema.limits import UNLIMITED
 from polyseme_app.cli.options import Engine
 from polyseme_app.workers.processes import own_engine, worker_context
 

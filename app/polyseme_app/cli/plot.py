@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 
 from polyseme.errors import InputError, UnavailableError
-from polyseme.results import Clustering
+from polyseme.schema.results import Clustering
 from polyseme_app.cli.destinations import Destination
 
 _FORMATS = (".png", ".svg", ".pdf")

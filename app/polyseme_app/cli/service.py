@@ -40,7 +40,7 @@ def download(space: Space = None, parser: Parser = None, cache: Cache = None) ->
 
     from polyseme import Polyseme
     from polyseme.store.folders import cache_folder
-    from polyseme_app.rehearsal import rehearse
+    from polyseme_app.warm_up import rehearse
 
     with TemporaryDirectory() as home:
         rehearse(Polyseme(space=space, parser=parser, cache=cache, home=home))

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from polyseme.core.progress import progress_bars
 from polyseme.errors import InputError, PolysemeError, Problem, quoted
 from polyseme.files.reading import Format, read_records
 from polyseme.files.records import Record, bad_file, no_input
-from polyseme.instances import holds_spans
-from polyseme.progress import progress_bars
+from polyseme.schema.instances import holds_spans
 from polyseme_app.cli.file_names import require_sentence
 from polyseme_app.cli.output import note
 

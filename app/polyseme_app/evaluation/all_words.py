@@ -6,8 +6,8 @@ from pathlib import Path
 
 from polyseme.api import Api
 from polyseme.files.all_words import read_documents
-from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
-from polyseme.results import Disambiguation, WordNetSense
+from polyseme.schema.results import Disambiguation, WordNetSense
+from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
 from polyseme_app.evaluation.sets import Fields, calibration_error, percent, read_bytes, tracked
 
 SUFFIX = ".data.xml"

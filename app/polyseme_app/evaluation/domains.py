@@ -4,8 +4,8 @@ from functools import cache
 from statistics import fmean
 
 from polyseme.api import Api
-from polyseme.lexicon.wordnet import LETTER_OF_TAG, WordNet
-from polyseme.results import WordNetSense
+from polyseme.schema.results import WordNetSense
+from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
 from polyseme_app.evaluation.sets import Fields, percent, tracked
 
 

@@ -2,9 +2,9 @@
 
 from polyseme.api import Api
 from polyseme.errors import InputError
-from polyseme.instances import Instance, label_key
-from polyseme.requests import checked
-from polyseme.results import Disambiguation, WordNetSense
+from polyseme.schema.instances import Instance, label_key
+from polyseme.schema.requests import checked
+from polyseme.schema.results import Disambiguation, WordNetSense
 from polyseme_app.evaluation.sets import Fields, calibration_error, percent
 
 

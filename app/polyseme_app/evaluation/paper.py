@@ -14,15 +14,15 @@ import numpy as np
 from scipy.stats import ttest_rel
 from sklearn.model_selection import KFold
 
-from polyseme.batches import Batch
-from polyseme.requests import SCORING_FILTERS, ClueOptions, ClusterMethod, FeatureSet, InstancesRequest
-from polyseme.resources import Resources
-from polyseme.senses.agreement import agreement
-from polyseme.senses.design import Design, design_of
-from polyseme.senses.grouping import group
-from polyseme.senses.recipes import CLUSTER_METHODS, FEATURE_SETS, Method
-from polyseme.senses.ridge import PENALTY
-from polyseme.vectors.features import AVERAGING_REACH
+from polyseme.engine.batches import Batch
+from polyseme.engine.resources import Resources
+from polyseme.features.dense_blocks import AVERAGING_REACH
+from polyseme.features.design import DesignMatrix, design_of
+from polyseme.features.recipes import CLUSTER_METHODS, FEATURE_SETS, Method
+from polyseme.induction.agreement import agreement
+from polyseme.induction.linkage import group
+from polyseme.schema.requests import SCORING_FILTERS, ClueOptions, ClusterMethod, FeatureSet, InstancesRequest
+from polyseme.tagging.supervised.ridge import PENALTY
 from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, percent, tracked
 
@@ -66,7 +66,7 @@ class Word:
             right += self._is_right[test, (gram[np.ix_(test, train)] @ coefficients).argmax(axis=1)].sum()
         return right / len(gram)
 
-    def _design(self, method: Method, clues: ClueOptions | None, *, centred: bool) -> Design:
+    def _design(self, method: Method, clues: ClueOptions | None, *, centred: bool) -> DesignMatrix:
         parts = [self._describe(batch, method.recipe, clues or method.clues).features for batch in self._batches]
         return design_of(parts, centred=centred)
 

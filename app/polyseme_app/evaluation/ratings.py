@@ -8,9 +8,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from polyseme.api import Api
-from polyseme.arrays import Floats, unit
+from polyseme.core.arrays import Floats, unit
 from polyseme.errors import InputError, NotFoundError
-from polyseme.lexicon.literalness import predictors
+from polyseme.lexicon.compositionality.literalness import predictors
 from polyseme.store.space import Space
 from polyseme_app.evaluation.sets import Fields
 

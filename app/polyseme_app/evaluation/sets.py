@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from polyseme.core.progress import progress_bars
 from polyseme.errors import InputError
 from polyseme.files.reading import read_records
 from polyseme.files.records import Fields as Fields
-from polyseme.instances import Instance
-from polyseme.progress import progress_bars
-from polyseme.requests import checked
+from polyseme.schema.instances import Instance
+from polyseme.schema.requests import checked
 
 Item = TypeVar("Item")
 

@@ -9,8 +9,8 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from polyseme.core.network import is_loopback
 from polyseme.errors import ForbiddenError, MalformedError, PolysemeError, UnauthorizedError, quoted
-from polyseme.network import is_loopback
 from polyseme_app import wire
 from polyseme_app.settings import Settings
 

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 
 from polyseme.api import Api
 from polyseme.errors import Problem
-from polyseme.operations import OPERATIONS
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.wire import JSON, PROBLEM_TYPE
 

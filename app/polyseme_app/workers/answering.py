@@ -12,9 +12,9 @@ from io import BufferedRWPair
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
-from polyseme.cancellation import cancelled_when
+from polyseme.core.cancellation import cancelled_when
 from polyseme.errors import LimitError, PolysemeError
-from polyseme.operations import OPERATIONS
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
 from polyseme_app.workers.frames import CANCEL, HUNG_UP, Frame, frame, read_frame
 from polyseme_app.workers.gathering import answered_together
@@ -22,7 +22,7 @@ from polyseme_app.workers.processes import own_engine
 from polyseme_app.workers.sharing import Share, share_answer
 
 if TYPE_CHECKING:
-    from polyseme.engine import Engine
+    from polyseme.engine.engine import Engine
 
 # A small answer leaves in one piece, and so wakes the listener once.
 _BUFFER = 1 << 17

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from polyseme.instances import InstanceFields
-from polyseme.results import Answer
+from polyseme.schema.instances import InstanceFields
+from polyseme.schema.results import Answer
 from polyseme_app import wire
 
 if TYPE_CHECKING:
-    from polyseme.engine import Engine
+    from polyseme.engine.engine import Engine
 
 _Member = tuple[int, list[Any]]
 """A request's position, and its instances."""

@@ -5,18 +5,18 @@ import json
 import os
 import signal
 
+from polyseme.core.garbage import collect_seldom
 from polyseme.errors import PolysemeError
-from polyseme.garbage import collect_seldom
-from polyseme_app.lean import spare_pytorch
+from polyseme_app.spacy_import import spare_pytorch
 from polyseme_app.workers.processes import SETUP
 
 
 def _load() -> object:
     setup = json.loads(os.environ[SETUP])
     spare_pytorch(setup["places"]["parser"])
-    from polyseme.engine import Engine
-    from polyseme.limits import Limits
-    from polyseme.resources import Resources
+    from polyseme.engine.engine import Engine
+    from polyseme.engine.resources import Resources
+    from polyseme.schema.limits import Limits
 
     try:
         engine = Engine(Resources(**setup["places"], limits=Limits(**setup["limits"])), is_public=setup["is_public"])

@@ -19,7 +19,7 @@ from polyseme.errors import PolysemeError
 if TYPE_CHECKING:
     from multiprocessing.context import SpawnContext
 
-    from polyseme.engine import Engine
+    from polyseme.engine.engine import Engine
 
 SETUP = "_POLYSEME_WORKER_SETUP"
 """The variable that says what to load, since a fork server takes no arguments."""

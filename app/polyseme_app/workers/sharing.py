@@ -10,7 +10,7 @@ from polyseme_app.endpoints import ITEMS_OF
 from polyseme_app.parts import move_answer
 
 if TYPE_CHECKING:
-    from polyseme.engine import Engine
+    from polyseme.engine.engine import Engine
 
 _OPENING, _MIDDLE, _CLOSING = b'{"results":[', b'],"errors":[', b"]}"
 

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.arrays import Array
-from polyseme.building import counting, extension, matrices, shards, vocabulary
-from polyseme.building.classes import brown_classes
-from polyseme.building.grammar import Grammar, count_grammar
-from polyseme.building.phrases import measure_phrases
-from polyseme.building.sorting import sort_shards
+from polyseme.building import shards
+from polyseme.building.domain_sorting import sort_shards
+from polyseme.building.relations.brown_classes import brown_classes
+from polyseme.building.relations.grammar import Grammar, count_grammar
+from polyseme.building.relations.phrases import measure_phrases
+from polyseme.building.space import counting, extension, matrices, vocabulary
 from polyseme.building.tasks import Tasks, load
-from polyseme.building.workshop import make_shards
+from polyseme.building.work_folder import make_shards
+from polyseme.core.arrays import Array
 from polyseme.lexicon import relations
 from polyseme.lexicon.detector import Detector
 from polyseme.lexicon.domains import domain_path

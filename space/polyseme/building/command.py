@@ -6,7 +6,7 @@ from pathlib import Path
 
 from polyseme.building import corpus, shards
 from polyseme.building.build import Build, BuildOptions
-from polyseme.building.workshop import Machinery, is_work_file, workshop
+from polyseme.building.work_folder import Machinery, is_work_file, workshop
 from polyseme.errors import InputError
 from polyseme.lexicon import relations
 from polyseme.lexicon.domains import Domains, domain_folders, domain_path

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.arrays import Array, Ints, Mask, bounds_of, ranges
+from polyseme.core.arrays import Array, Ints, Mask, bounds_of, ranges
 from polyseme.store import hdf5
 from polyseme.store.atomic import made_once
 from polyseme.text import sentences

@@ -18,9 +18,9 @@ from distributed import Client, Future, LocalCluster
 from rich.progress import Progress, TaskID
 from scipy import sparse
 
-from polyseme.arrays import Array
+from polyseme.core.arrays import Array
+from polyseme.core.progress import progress_bars
 from polyseme.errors import UnavailableError
-from polyseme.progress import progress_bars
 from polyseme.store import hdf5
 
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ import orjson
 
 from polyseme.errors import quoted
 from polyseme.files.records import Fields, OnBadLine, Record, bad_file
-from polyseme.instances import holds_spans, is_turned_down
+from polyseme.schema.instances import holds_spans, is_turned_down
 
 _REMEDY = "Give one whole object on each line."
 

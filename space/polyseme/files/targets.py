@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any, get_args
 
 from polyseme.files.records import SAMPLE_SIZE, Fields, Record, bad_file
-from polyseme.tagsets import UniversalTag, universal_tag
+from polyseme.schema.tagsets import UniversalTag, universal_tag
 
 NUMBERS = ("occurrence", "start", "end")
 

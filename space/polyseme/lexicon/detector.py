@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import softmax
 
-from polyseme.arrays import Floats, Ints
+from polyseme.core.arrays import Floats, Ints
 from polyseme.lexicon.relations import Relations
 from polyseme.store.space import Space
 

@@ -10,18 +10,18 @@ import numpy as np
 from pydantic import TypeAdapter
 from scipy import sparse
 
-from polyseme.arrays import Floats, Ints, bounds_of
+from polyseme.core.arrays import Floats, Ints, bounds_of
 from polyseme.errors import InputError
-from polyseme.lexicon.glosses import text_vectors
-from polyseme.lexicon.relatedness import bags, best_by_neighbour, distributional_lesk, lesk
-from polyseme.lexicon.wordnet import LETTER_OF_TAG
-from polyseme.requests import DictionarySense, Measure
+from polyseme.schema.requests import DictionarySense, Measure
 from polyseme.store import hdf5
 from polyseme.store.atomic import replacing
 from polyseme.store.named_files import NamedFiles
 from polyseme.store.space import Space
 from polyseme.text.matching import Matcher
 from polyseme.text.parser import Parser
+from polyseme.wordnet.database import LETTER_OF_TAG
+from polyseme.wordnet.glosses import text_vectors
+from polyseme.wordnet.relatedness import bags, best_by_neighbour, distributional_lesk, lesk
 
 _REMEDY = "Restore it from a backup, or send the dictionary again."
 _KEPT_OPEN = 16

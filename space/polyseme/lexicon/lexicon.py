@@ -7,24 +7,24 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints
+from polyseme.core.arrays import Floats, Ints
 from polyseme.errors import InputError
-from polyseme.lexicon.compositionality import Phrases
+from polyseme.lexicon.compositionality.phrases import Phrases
 from polyseme.lexicon.detector import GENERAL
-from polyseme.lexicon.discsubs import Discsubs
 from polyseme.lexicon.domains import Domains
-from polyseme.lexicon.hierarchy import Hierarchy
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.preferences import Preferences
 from polyseme.lexicon.readings import TypedWord, written_form
-from polyseme.lexicon.relatedness import WordNetRelatedness
 from polyseme.lexicon.relations import Relations
-from polyseme.lexicon.slurs import Slurs
 from polyseme.lexicon.statistics import Statistics
-from polyseme.lexicon.wordnet import WordNet
 from polyseme.store.space import Space
+from polyseme.text.contexts import Contexts
 from polyseme.text.morphology import Morphology
-from polyseme.vectors.context import Contexts
+from polyseme.vectors.discsubs import Discsubs
+from polyseme.wordnet.database import WordNet
+from polyseme.wordnet.hierarchy import Hierarchy
+from polyseme.wordnet.relatedness import WordNetRelatedness
+from polyseme.wordnet.slurs import Slurs
 
 _KEPT = 16
 

@@ -6,16 +6,16 @@ from itertools import islice
 
 import numpy as np
 
-from polyseme import requests, results
+from polyseme.core.progress import progress_bars
 from polyseme.errors import InputError, NotFoundError, quoted
+from polyseme.lexicon.compositionality.literalness import literalness
 from polyseme.lexicon.detector import domain_probabilities
 from polyseme.lexicon.lexicon import Lexicon
-from polyseme.lexicon.literalness import literalness
 from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.readings import NAME, Reading, TypedWord, written_form
 from polyseme.lexicon.relations import RELATIONS, WORD_LETTER_OF_TAG
 from polyseme.lexicon.statistics import Contexts
-from polyseme.progress import progress_bars
+from polyseme.schema import requests, results
 from polyseme.text.parser import Parser
 from polyseme.text.spelling import unaccented
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polyseme.arrays import Floats, Ints, Mask, bounds_of, find_keys, owners
-from polyseme.kernels import kernel
-from polyseme.lexicon.hierarchy import Hierarchy
+from polyseme.core.arrays import Floats, Ints, Mask, bounds_of, find_keys, owners
+from polyseme.core.kernels import kernel
 from polyseme.lexicon.relations import RELATIONS
 from polyseme.lexicon.statistics import Statistics
-from polyseme.requests import PreferenceModel
+from polyseme.schema.requests import PreferenceModel
+from polyseme.wordnet.hierarchy import Hierarchy
 
 CLASS_NEIGHBOURS = 50
 

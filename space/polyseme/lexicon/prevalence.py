@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import entr
 
-from polyseme.arrays import Floats, Ints
+from polyseme.core.arrays import Floats, Ints
 from polyseme.lexicon.neighbours import Corpora
-from polyseme.requests import Measure
+from polyseme.schema.requests import Measure
 
 NEIGHBOURS = 50
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints
-from polyseme.kernels import kernel
+from polyseme.core.arrays import Array, Floats, Ints
+from polyseme.core.kernels import kernel
 from polyseme.lexicon.thesaurus import Neighbours, nearest
 
 

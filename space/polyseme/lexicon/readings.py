@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.relations import WORD_LETTER_OF_TAG, WORD_LETTERS
-from polyseme.lexicon.wordnet import WordNet
 from polyseme.text.cleaning import clean
 from polyseme.text.morphology import Morphology
+from polyseme.wordnet.database import WordNet
 
 NAME = WORD_LETTER_OF_TAG["PROPN"]
 

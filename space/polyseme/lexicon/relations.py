@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.arrays import Array, Ints
+from polyseme.core.arrays import Array, Ints
 from polyseme.errors import InputError
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing

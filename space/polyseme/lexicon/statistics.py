@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from polyseme.arrays import Ints
+from polyseme.core.arrays import Ints
 from polyseme.lexicon.proximity import Proximity
 from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG, Relations
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import Space
+from polyseme.text.contexts import Contexts as TargetContexts
 from polyseme.text.morphology import Morphology
-from polyseme.vectors.context import Contexts as TargetContexts
 
 Contexts = Literal["relations", "proximity"]
 
@@ -104,12 +104,12 @@ class Statistics:
 
 def relations_at(contexts: TargetContexts, target: int, relations: Relations) -> Iterator[tuple[int, int, int]]:
     """Each known word in a known relation with a target: its token, its number, and its side of the relation."""
-    scene, paths = contexts.scene, contexts.paths
+    parsed, paths = contexts.parsed, contexts.paths
     own = np.arange(paths.bounds[target], paths.bounds[target + 1])
     for entry in own[paths.length[own] == 1].tolist():
-        token, relation = int(paths.token[entry]), RELATION_OF_LABEL.get(scene.tree.labels[paths.edge[entry]])
+        token, relation = int(paths.token[entry]), RELATION_OF_LABEL.get(parsed.tree.labels[paths.edge[entry]])
         word = relations.number_of.get(
-            f"{WORD_LETTER_OF_TAG.get(scene.parse.pos[token])} {scene.parse.lemmas[token].lower()}"
+            f"{WORD_LETTER_OF_TAG.get(parsed.parse.pos[token])} {parsed.parse.lemmas[token].lower()}"
         )
         if relation and word is not None:
             yield token, word, 2 * RELATIONS.index(relation) + (not paths.climbs[entry])

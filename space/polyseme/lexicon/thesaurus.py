@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, bounds_of, owners, strongest
-from polyseme.kernels import kernel
+from polyseme.core.arrays import Array, Floats, Ints, bounds_of, owners, strongest
+from polyseme.core.kernels import kernel
 from polyseme.lexicon.relations import LEAST_FOR_A_WORD, RELATIONS, Triples, unpack
 
 SIDES = 2 * len(RELATIONS)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import httpx
 
-from polyseme.network import http_client
-from polyseme.progress import progress_bars
+from polyseme.core.network import http_client
+from polyseme.core.progress import progress_bars
 
 _TIMEOUT = httpx.Timeout(120, connect=5)
 

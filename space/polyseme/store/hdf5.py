@@ -16,7 +16,7 @@ import h5py
 import numpy as np
 import orjson
 
-from polyseme.arrays import Array
+from polyseme.core.arrays import Array
 from polyseme.errors import StorageError
 from polyseme.store.atomic import made_once
 

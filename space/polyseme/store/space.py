@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints
+from polyseme.core.arrays import Array, Floats, Ints
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
 

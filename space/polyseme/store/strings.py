@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from polyseme.arrays import Array, bounds_of
+from polyseme.core.arrays import Array, bounds_of
 
 
 def string_arrays(name: str, strings: Iterable[str]) -> dict[str, Array]:

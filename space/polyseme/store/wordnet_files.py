@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from polyseme.core.progress import progress_bars
 from polyseme.errors import UnavailableError
-from polyseme.progress import progress_bars
 from polyseme.store.atomic import made_once
 from polyseme.store.downloads import DownloadError, conda_forge, download
 

@@ -15,7 +15,7 @@ from spacy.tokenizer import Tokenizer
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean, is_clean
 from polyseme.text.embedded import parts_of
-from polyseme.text.memory import keep_earliest
+from polyseme.text.word_cache import keep_earliest
 
 _CAPACITY = 100_000
 # spaCy's affix search is quadratic in a chunk's length, so longer ones are first cut at punctuation.

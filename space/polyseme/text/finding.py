@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from polyseme.errors import InputError, PolysemeError, quoted
-from polyseme.instances import Instance
+from polyseme.schema.instances import Instance
 from polyseme.text.markup import visible
 from polyseme.text.matching import Fit, Match, Matcher
 from polyseme.text.parse import Parse

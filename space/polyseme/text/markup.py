@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Ints
+from polyseme.core.arrays import Ints
 
 # No repeat runs past the next opening mark of its own kind, so the search is linear in any text.
 _ATTRIBUTE = r"""\s++[\w:@.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?+"""

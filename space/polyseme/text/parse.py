@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polyseme.arrays import Floats, Ints
+from polyseme.core.arrays import Floats, Ints
 from polyseme.text.morphology import Morphology
 from polyseme.text.tokens import Tokens
 
@@ -18,7 +18,7 @@ class Parse:
 
     tokens: Tokens
     morphology: Morphology
-    parsed: Ints
+    parsed_tokens: Ints
     tags: list[str]
     pos: list[str]
     lemmas: list[str]
@@ -45,4 +45,4 @@ class Parse:
 
     def states_of(self, tokens: Ints) -> Floats:
         """The parser's own vectors for some parsed tokens."""
-        return self.states[np.searchsorted(self.parsed, tokens)]
+        return self.states[np.searchsorted(self.parsed_tokens, tokens)]

@@ -11,7 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from polyseme.arrays import Array, Floats, Ints, ranges
+from polyseme.core.arrays import Array, Floats, Ints, ranges
 from polyseme.errors import UnavailableError
 from polyseme.store import default_parser
 from polyseme.text.chunks import ChunkTokenizer

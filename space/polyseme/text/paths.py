@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask, bounds_of, owners
-from polyseme.kernels import kernel
+from polyseme.core.arrays import Ints, Mask, bounds_of, owners
+from polyseme.core.kernels import kernel
 from polyseme.text.parse import Parse
 
 LONGEST_PATH = 4

@@ -9,11 +9,11 @@ from spacy import attrs
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from polyseme.arrays import Floats, Ints, bounds_of
-from polyseme.text.attributes import Attributes
-from polyseme.text.embedding import Word
-from polyseme.text.encoder import Encoder
-from polyseme.text.transitions import Transitions
+from polyseme.core.arrays import Floats, Ints, bounds_of
+from polyseme.text.fast.attributes import Attributes
+from polyseme.text.fast.embedding import Word
+from polyseme.text.fast.tok2vec import Encoder
+from polyseme.text.fast.transitions import Transitions
 
 
 class Annotations(NamedTuple):

@@ -5,8 +5,8 @@ The cut is cautious. Where it leaves two sentences together, the parser parts th
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask
-from polyseme.kernels import kernel
+from polyseme.core.arrays import Ints, Mask
+from polyseme.core.kernels import kernel
 
 # Traits of a token, as bits.
 WORD = 1

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from polyseme.arrays import Ints, Mask, owners
-from polyseme.kernels import kernel
+from polyseme.core.arrays import Ints, Mask, owners
+from polyseme.core.kernels import kernel
 from polyseme.text import sentences
 from polyseme.text.chunks import FIELDS, ChunkTokenizer
 from polyseme.text.markup import visible

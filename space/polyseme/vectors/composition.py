@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.arrays import Floats, Mask
-from polyseme.requests import ClueOptions, Composition
-from polyseme.results import Fallback
-from polyseme.vectors.context import Contexts
+from polyseme.core.arrays import Floats, Mask
+from polyseme.core.terms import pool
+from polyseme.schema.requests import ClueOptions, Composition
+from polyseme.schema.results import Fallback
+from polyseme.text.contexts import Contexts
 from polyseme.vectors.filters import Clues, choose_clues
 from polyseme.vectors.neighbourhoods import own_tokens
-from polyseme.vectors.terms import pool
 
 # Both distribute over the mean, so the clues' rows are averaged first and composed once.
 _COMPOSE = {"multiply": np.multiply, "add": np.add}
@@ -37,17 +37,17 @@ class Composed:
 
 def type_vectors(contexts: Contexts) -> Floats:
     """The mean of the rows of each target's known tokens."""
-    rows, own = contexts.scene.rows, own_tokens(contexts)
+    rows, own = contexts.parsed.rows, own_tokens(contexts)
     # Targets of one token each need no averaging, and `pool` passes over an unknown one.
     if len(own.token) > len(contexts):
         own = own.where(rows[own.token] >= 0).averaged()
-    return pool(own, rows, contexts.scene.space.ppmi, len(contexts))
+    return pool(own, rows, contexts.parsed.space.ppmi, len(contexts))
 
 
 def compose(contexts: Contexts, options: ClueOptions, composition: Composition = "multiply") -> Composed:
     types = type_vectors(contexts)
     clues = choose_clues(contexts, types, options)
-    mean_clue = pool(clues.terms, contexts.scene.rows, contexts.scene.space.ppmi, len(contexts))
+    mean_clue = pool(clues.terms, contexts.parsed.rows, contexts.parsed.space.ppmi, len(contexts))
     unknown = np.asarray(~types.any(axis=1))
     alone = np.bincount(clues.terms.target, minlength=len(contexts)) == 0
     vectors = _COMPOSE[composition](types, mean_clue)

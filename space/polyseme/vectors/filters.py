@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.arrays import Array, Floats, Ints, Mask
-from polyseme.kernels import kernel
-from polyseme.requests import ClueOptions
-from polyseme.vectors.context import Contexts, Scene
-from polyseme.vectors.terms import Terms, plain_terms
+from polyseme.core.arrays import Array, Floats, Ints, Mask
+from polyseme.core.kernels import kernel
+from polyseme.core.terms import Terms, plain_terms
+from polyseme.schema.requests import ClueOptions
+from polyseme.text.contexts import Contexts, ParsedTexts
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,13 @@ def maxzero(type_vectors: Floats, targets: Ints, matrix: Array, clue_rows: Ints)
 
 
 def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints) -> Floats:
-    scene, paths = contexts.scene, contexts.paths
-    return maxzero(type_vectors, paths.target[entries], scene.space.ppmi.codes, scene.rows[paths.token[entries]])
+    parsed, paths = contexts.parsed, contexts.paths
+    return maxzero(type_vectors, paths.target[entries], parsed.space.ppmi.codes, parsed.rows[paths.token[entries]])
 
 
-_KEEPING: dict[str, Callable[[Scene], Mask]] = {
-    "content": lambda scene: scene.is_content,
-    "nostop": lambda scene: ~scene.is_stop,
+_KEEPING: dict[str, Callable[[ParsedTexts], Mask]] = {
+    "content": lambda parsed: parsed.is_content,
+    "nostop": lambda parsed: ~parsed.is_stop,
 }
 _SCORING: dict[str, Callable[[Contexts, Floats, Ints], Floats]] = {
     "maxzero": _maxzero,
@@ -55,10 +55,10 @@ _SCORING: dict[str, Callable[[Contexts, Floats, Ints], Floats]] = {
 
 def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions) -> Clues:
     """Filter the words on each target's paths. The weights of a target's clues sum to 1."""
-    scene, paths = contexts.scene, contexts.paths
-    usable = scene.tree.is_clue & (scene.rows >= 0)
+    parsed, paths = contexts.parsed, contexts.paths
+    usable = parsed.tree.is_clue & (parsed.rows >= 0)
     if keeping := _KEEPING.get(options.filter):
-        usable &= keeping(scene)
+        usable &= keeping(parsed)
     entries = np.flatnonzero(usable[paths.token] & (paths.length <= options.max_path))
     if not (scoring := _SCORING.get(options.filter)):
         return Clues(plain_terms(paths.target[entries], paths.token[entries]).averaged(), entries, None)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from polyseme.arrays import Ints, ranges
-from polyseme.vectors.context import Contexts
-from polyseme.vectors.terms import Terms, plain_terms
+from polyseme.core.arrays import Ints, ranges
+from polyseme.core.terms import Terms, plain_terms
+from polyseme.text.contexts import Contexts
 
 SLOTS = 5
 """The head, object, subject, modifiers and prepositional objects."""
@@ -34,7 +34,7 @@ def window(contexts: Contexts, left: int, right: int, *, last_weight: float = 1,
 
 
 def by_rarity(contexts: Contexts, terms: Terms) -> Terms:
-    return terms.times(contexts.scene.weights[terms.token])
+    return terms.times(contexts.parsed.weights[terms.token])
 
 
 def near(contexts: Contexts) -> Terms:
@@ -49,12 +49,12 @@ def along_paths(contexts: Contexts) -> Terms:
     """Every clue, halved at each step."""
     paths = contexts.paths
     terms = Terms(paths.target, paths.token, np.float32(0.5) ** (paths.length - 1).astype(np.float32))
-    return terms.where(contexts.scene.tree.is_clue[paths.token])
+    return terms.where(contexts.parsed.tree.is_clue[paths.token])
 
 
 def slots(contexts: Contexts) -> tuple[Terms, Ints]:
     """The clues one step away that fill a slot, and which slot each fills."""
-    paths, tree = contexts.paths, contexts.scene.tree
+    paths, tree = contexts.paths, contexts.parsed.tree
     entries = np.flatnonzero((paths.length == 1) & tree.is_clue[paths.token])
     labels = [tree.labels[edge] for edge in paths.edge[entries].tolist()]
     below = [_PREPOSITION_SLOT if label.startswith("prep_") else _SLOT_OF.get(label, -1) for label in labels]

@@ -1,0 +1,53 @@
+"""Making every kind of call once, so that all that calls need is fetched, derived and compiled."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import get_args
+
+from polyseme.api import Api
+from polyseme.errors import InputError, NotFoundError
+from polyseme.schema import requests
+from polyseme_app.endpoints import ENDPOINTS
+
+_NAME = "rehearsal"
+_PHRASES = {"phrasal_verb": "give up", "verb_object": "take place", "compound": "swimming pool"}
+
+
+def rehearse(api: Api) -> None:
+    """It leaves a model and a dictionary behind."""
+    for call in _calls(api):
+        # A user's space may lack the words or the relations that a call needs.
+        with suppress(InputError, NotFoundError):
+            call()
+
+
+def _calls(api: Api) -> Iterator[Callable[[], object]]:
+    uses = [use | {"word": "bank"} for use in ENDPOINTS["train"].example_fields["instances"]]
+    text = "The bright students gave up the mouse that they had caught in the bank."
+    for clue_filter in get_args(requests.Filter):
+        yield partial(api.token_vector, text, clues={"filter": clue_filter})
+    yield partial(api.token_vector, text, representation="compact")
+    yield partial(api.substitutes, text)
+    yield partial(api.similarity, [("cat", "dog"), uses[:2], (uses[0], "dog")])
+    for method in get_args(requests.ClusterMethod):
+        yield partial(api.cluster, uses, method=method)
+    for features in get_args(requests.FeatureSet):
+        yield partial(api.train, _NAME, uses, features=features)
+        yield partial(api.disambiguate, text, model=_NAME)
+    yield partial(api.put_dictionary, f"{_NAME}-senses", ENDPOINTS["put_dictionary"].example_fields["senses"])
+    yield partial(api.domain, text)
+    for kind, phrase in _PHRASES.items():
+        yield partial(api.compositionality, phrase, kind=kind)
+    about = api.info()
+    # A space in another language has no use for WordNet, which is a download.
+    models = [f"{_NAME}-senses", *["wordnet", "ranking"] * (about.space.language == "en")]
+    for domain in about.domains:
+        for model in models:
+            yield partial(api.disambiguate, text, model=model, domain=domain)
+        for contexts in ("relations", "proximity"):
+            yield partial(api.thesaurus, "bank", contexts=contexts, domain=domain)
+        for measure in get_args(requests.Measure):
+            yield partial(api.senses, "bank", measure=measure, domain=domain)
+        for model in get_args(requests.PreferenceModel):
+            yield partial(api.preferences, "drink", model=model, domain=domain)

@@ -1,0 +1,1 @@
+"""From parsed text to dependency triples, phrases and Brown classes."""

@@ -1,0 +1,96 @@
+"""From parsed shards to the words, phrases and triples that a relations file keeps."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.building.relations import syntax
+from polyseme.building.relations.keys import best_keys, count_keys
+from polyseme.building.space.vocabulary import add_counts, commonest
+from polyseme.building.tasks import Tasks, load
+from polyseme.core.arrays import Floats, Ints, Mask
+from polyseme.lexicon.relations import KINDS, LEAST_FOR_A_WORD, RELATIONS, Triples, unpack
+from polyseme.store import hdf5
+
+LEAST_FOR_A_PHRASAL_VERB = 2
+LEAST_FOR_A_PHRASE = 3
+
+_MOST_WORDS = 150_000
+_MOST_COMPOUND_WORDS = 30_000
+_MOST_PHRASES = 620_000
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """`vocabulary` is the file by which tasks number words."""
+
+    triples: Triples
+    phrase_keys: Ints
+    phrase_counts: Ints
+    vocabulary: Path
+
+
+def count_grammar(tasks: Tasks, shards: Sequence[Path], most_triples: int) -> Grammar:
+    counts: Counter[str] = reduce(add_counts, tasks.each("Words", syntax.count_words, shards))
+    least = {False: LEAST_FOR_A_WORD, True: LEAST_FOR_A_PHRASAL_VERB}
+    words = [word for word in commonest(counts) if counts[word] >= least[" " in word[2:]]][:_MOST_WORDS]
+    word_counts = np.array([counts[word] for word in words], np.int64)
+    vocabulary = tasks.share(words=hdf5.packed(words))
+
+    partitions = count_keys(tasks, "Phrases", syntax.phrase_keys, shards, vocabulary)
+    is_noun = np.array([word[0] == "n" for word in words], np.bool_)
+    phrase_keys, phrase_counts = best_keys(tasks, partitions, partial(_phrase_worth, is_noun), _MOST_PHRASES)
+    firsts, kinds, seconds = unpack(phrase_keys)
+    compounds = np.flatnonzero(
+        (kinds == KINDS.index("compound")) & is_noun[firsts] & (phrase_counts >= LEAST_FOR_A_WORD)
+    )
+    compounds = np.sort(compounds[np.argsort(-phrase_counts[compounds], kind="stable")[:_MOST_COMPOUND_WORDS]])
+    with_compounds = tasks.share(
+        words=hdf5.packed(words),
+        compound_keys=phrase_keys[compounds],
+        compound_words=len(words) + np.arange(len(compounds)),
+    )
+    simple = len(words)
+    words += [
+        f"n {words[first][2:]} {words[second][2:]}"
+        for first, second in zip(firsts[compounds], seconds[compounds], strict=True)
+    ]
+    word_counts = np.concatenate([word_counts, phrase_counts[compounds]])
+
+    partitions = count_keys(tasks, "Triples", syntax.triple_keys, shards, with_compounds)
+    keys, triple_counts = best_keys(tasks, partitions, partial(_triple_worth, word_counts), most_triples)
+    margins = reduce(np.add, tasks.map(_margins, ((path, len(words), simple) for path in partitions)))
+    labels = commonest(reduce(add_counts, tasks.map(syntax.count_labels, ((shard,) for shard in shards))))
+    triples = Triples(words, word_counts, simple, keys, triple_counts, margins, labels)
+    return Grammar(triples, phrase_keys, phrase_counts, vocabulary)
+
+
+def _phrase_worth(is_noun: Mask, keys: Ints, counts: Ints) -> Floats:
+    """An adjective with its noun is far less often a fixed phrase than other pairs are."""
+    firsts, kinds, _ = unpack(keys)
+    is_adjectival = (kinds == KINDS.index("compound")) & ~is_noun[firsts]
+    worth: Floats = counts * (counts >= LEAST_FOR_A_PHRASE) / np.where(is_adjectival, 1.5, 1)
+    # Phrasal verbs are few, and all are kept.
+    worth[kinds == KINDS.index("phrasal_verb")] = 1e6
+    return worth
+
+
+def _triple_worth(word_counts: Ints, keys: Ints, counts: Ints) -> Floats:
+    """One occurrence says much about a rare word, and little about two common ones."""
+    heads, _, dependents = unpack(keys)
+    worth: Floats = counts / np.minimum(word_counts[heads], word_counts[dependents]) ** 0.35
+    return worth
+
+
+def _margins(path: Path, words: int, simple: int) -> Ints:
+    """How often each word is the head of each relation, and its dependent, before any triple is dropped."""
+    (heads, relations, dependents), counts = unpack(load(path)["keys"]), load(path)["counts"]
+    margins = np.zeros((words, len(RELATIONS), 2), np.int64)
+    # A compound's triples repeat its head's, so they do not count for the word at their other end.
+    np.add.at(margins[:, :, 0], (heads, relations), counts * (dependents < simple))
+    np.add.at(margins[:, :, 1], (dependents, relations), counts * (heads < simple))
+    return margins

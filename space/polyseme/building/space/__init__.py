@@ -1,0 +1,1 @@
+"""From counts of words in windows to a semantic space."""

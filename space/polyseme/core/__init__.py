@@ -1,0 +1,1 @@
+"""Arrays, compiled kernels and value types, which every other folder uses."""

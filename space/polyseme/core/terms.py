@@ -1,0 +1,118 @@
+"""Terms: which tokens count towards which target, and how much. Every vector here is a sum of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.core.arrays import Array, Floats, Ints, Mask
+from polyseme.core.kernels import kernel
+from polyseme.store.space import Table
+
+
+class Terms(NamedTuple):
+    target: Ints
+    token: Ints
+    weight: Floats
+
+    def where(self, kept: Mask | Ints) -> "Terms":
+        return Terms(self.target[kept], self.token[kept], self.weight[kept])
+
+    def times(self, factors: Floats | Mask) -> "Terms":
+        return Terms(self.target, self.token, self.weight * factors)
+
+    def transposed(self) -> "Terms":
+        """For carrying gradients back from targets to tokens."""
+        return Terms(self.token, self.target, self.weight)
+
+    def averaged(self) -> "Terms":
+        """The same terms, with each target's weights summing to 1."""
+        return Terms(self.target, self.token, _shares(self.target, self.weight))
+
+
+def plain_terms(target: Ints, token: Ints) -> Terms:
+    return Terms(target, token, np.ones(len(token), np.float32))
+
+
+def joined(parts: Sequence[Terms]) -> Terms:
+    return Terms(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def pool(terms: Terms, rows: Ints | None, table: Table, targets: int) -> Floats:
+    """For each target, the weighted sum of its tokens' rows. A token with no row adds nothing.
+
+    Without `rows`, tokens are themselves rows of the table.
+    """
+    sums = np.zeros((targets, table.width), np.float32)
+    _pool(terms.target, _rows(terms, rows), terms.weight, float(table.step), table.codes, sums)
+    return sums
+
+
+def project(terms: Terms, rows: Ints | None, table: Table, directions: Floats) -> Floats:
+    """How far each term moves its target's sum along that target's direction."""
+    products = _project(terms.target, _rows(terms, rows), table.codes, np.ascontiguousarray(directions))
+    return products * terms.weight * np.float32(table.step)
+
+
+def removal(terms: Terms, rows: Ints | None, table: Table, units: Floats, lengths: Floats, gradient: Floats) -> Floats:
+    """How much `units` · `gradient` falls when each term leaves its sum, which is `units` × `lengths`.
+
+    The sum is scaled to length 1 again. A first-order estimate would give nothing to a term that fills it.
+    """
+    arrays = (np.ascontiguousarray(array, np.float32) for array in (units, lengths.ravel(), gradient))
+    return _removal(terms.target, _rows(terms, rows), terms.weight * np.float32(table.step), table.codes, *arrays)
+
+
+def _rows(terms: Terms, rows: Ints | None) -> Ints:
+    return (terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False)
+
+
+@kernel
+def _shares(targets: Ints, weights: Floats) -> Floats:
+    shares: Floats = weights * (1 / np.bincount(targets, weights)[targets].astype(np.float32))
+    return shares.astype(np.float32)
+
+
+@kernel
+def _pool(targets: Ints, rows: Ints, weights: Floats, step: float, codes: Array, sums: Floats) -> None:
+    for term in range(len(rows)):
+        if rows[term] >= 0:
+            total, vector, weight = sums[targets[term]], codes[rows[term]], weights[term] * np.float32(step)
+            for at in range(len(total)):
+                total[at] += weight * np.float32(vector[at])
+
+
+@kernel
+def _project(targets: Ints, rows: Ints, codes: Array, directions: Floats) -> Floats:
+    products = np.zeros(len(rows), np.float32)
+    for term in range(len(rows)):
+        if rows[term] >= 0:
+            direction, vector, total = directions[targets[term]], codes[rows[term]], np.float32(0)
+            for at in range(len(direction)):
+                total += direction[at] * np.float32(vector[at])
+            products[term] = total
+    return products
+
+
+@kernel
+def _removal(
+    targets: Ints, rows: Ints, weights: Floats, codes: Array, units: Floats, lengths: Floats, gradient: Floats
+) -> Floats:
+    effects, whole = np.zeros(len(rows), np.float32), np.zeros(len(units), np.float32)
+    for target in range(len(units)):
+        total = np.float32(0)
+        for at in range(units.shape[1]):
+            total += units[target, at] * gradient[target, at]
+        whole[target] = total
+    for term in range(len(rows)):
+        if rows[term] >= 0:
+            target, vector = targets[term], codes[rows[term]]
+            unit, direction = units[target], gradient[target]
+            along = moved = square = np.float32(0)
+            for at in range(len(unit)):
+                value = np.float32(vector[at])
+                along, moved, square = along + unit[at] * value, moved + direction[at] * value, square + value * value
+            share = weights[term] / lengths[target]
+            left = 1 - 2 * share * along + share * share * square
+            effects[term] = whole[target] - ((whole[target] - share * moved) / np.sqrt(left) if left > 1e-4 else 0)
+    return effects

@@ -1,0 +1,1 @@
+"""The fast encoder: a small network over the semantic space."""

@@ -1,0 +1,1 @@
+"""A request in, an answer out. This is the only code that knows the request types."""

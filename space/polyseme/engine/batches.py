@@ -1,0 +1,189 @@
+"""A request's instances, checked and parsed a batch at a time, so that memory stays bounded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from polyseme.core.cancellation import cancellable
+from polyseme.engine.answer_size import RowSize
+from polyseme.errors import InputError, LimitError, PolysemeError, Problem
+from polyseme.schema.instances import Instance, is_turned_down
+from polyseme.schema.limits import Limits
+from polyseme.schema.requests import InstancesRequest, checked
+from polyseme.store.space import Space
+from polyseme.text.contexts import Contexts, Lexical, ParsedTexts
+from polyseme.text.finding import EveryWord, TargetFinder
+from polyseme.text.matching import Matcher
+from polyseme.text.parser import Parser
+from polyseme.text.targets import content_words
+
+_CHARACTERS_AT_ONCE = 60_000
+_TARGETS_AT_ONCE = 512
+_TARGETS_SOON_COUNTED = 20_000
+# Prose has 1.3 to 1.8 targets for each word that is all letters and no stop word.
+_LEAST_TARGETS_A_WORD = 0.9
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some targets, with the instances of their parsed and the position of each in the request."""
+
+    contexts: Contexts
+    instances: Sequence[Instance]
+    positions: Sequence[int]
+
+    def subset(self, chosen: Sequence[int]) -> "Batch":
+        return Batch(self.contexts.subset(chosen), self.instances, self.positions)
+
+    def row_fields(self) -> list[Sequence[Any]]:
+        """The fields that every row of an answer begins with, a column each."""
+        contexts, tokens = self.contexts, self.contexts.parsed.tokens
+        texts = contexts.text.tolist()
+        starts, ends = tokens.starts[contexts.first].tolist(), tokens.ends[contexts.end - 1].tolist()
+        return [
+            [self.positions[target.instance] for target in contexts.targets],
+            [self.instances[target.instance].id for target in contexts.targets],
+            [tokens.texts[text][start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
+            starts,
+            ends,
+            [target.lemma for target in contexts.targets],
+            [target.pos for target in contexts.targets],
+        ]
+
+
+@dataclass(frozen=True)
+class InstanceReader:
+    """What it takes to read a request."""
+
+    space: Space
+    parser: Parser
+    limits: Limits
+    lexical: Lexical | None = None
+
+    def __post_init__(self) -> None:
+        if self.parser.language != self.space.language:
+            raise InputError(
+                "language_mismatch",
+                f"The space is for the language {self.space.language}, and the parser {self.parser.name} "
+                f"for {self.parser.language}. Give a parser of the space's language.",
+            )
+
+    def reading(self, request: InstancesRequest, *, training: bool = False) -> "Reading":
+        return Reading(self, request, training)
+
+
+class Reading:
+    """One pass over a request. A bad instance is raised or, if the request says to skip, kept in `errors`."""
+
+    def __init__(self, reader: InstanceReader, request: InstancesRequest, training: bool) -> None:
+        self._skips = request.on_error == "skip"
+        self._errors: dict[int, Problem] = {}
+        self._reader, self._limits = reader, reader.limits
+        self._values = 0
+        given = request.unchecked_instances()
+        self.size = len(given)
+        self._limits.check("max_training_instances" if training else "max_instances", self.size)
+        shared = {"word": request.word, "words": request.words}
+        self._instances: dict[int, Instance] = {}
+        labels = request.labels if request.instances is not None else None
+        for position, fields in enumerate(given):
+            if (labels and labels[position] is None) or (training and is_turned_down(fields)):
+                continue
+            try:
+                self._instances[position] = self._checked(fields, shared, labels and labels[position], training)
+            except (InputError, LimitError) as error:
+                self.refuse(position, error)
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [self._errors[position] for position in sorted(self._errors)]
+
+    def refuse(self, position: int, error: PolysemeError) -> None:
+        if not self._skips:
+            raise error.at(position) from None
+        self._errors[position] = error.at(position).problem()
+
+    def batches(
+        self,
+        *,
+        unnamed: Matcher | EveryWord = content_words,
+        single: bool = False,
+        reach: int = 0,
+        row_size: RowSize | None = None,
+    ) -> Iterator[Batch]:
+        """See `TargetFinder` for the options. `row_size` counts towards the limit on an answer."""
+        if row_size and not isinstance(unnamed, Matcher):
+            self._refuse_far_too_many(row_size.flat)
+        find_targets = TargetFinder(self._reader.parser, unnamed=unnamed, single=single, reach=reach)
+        groups = list(self._groups())
+        for done, positions in enumerate(cancellable(groups), 1):
+            instances = [self._instances[position] for position in positions]
+            parse, targets, errors = find_targets(instances)
+            for at in sorted(errors):
+                self.refuse(positions[at], errors[at])
+            if row_size:
+                self.count(row_size.total(parse, targets, instances))
+                # At this rate the limit will be passed. Finding out takes a second parse, but makes no rows in vain.
+                if self._values * len(groups) > self._limits.max_answer_values * done:
+                    self._count_ahead(groups[done:], find_targets, row_size)
+                    row_size = None
+            parsed = ParsedTexts(parse, self._reader.space, self._reader.lexical)
+            for first in cancellable(range(0, len(targets), _TARGETS_AT_ONCE)):
+                yield Batch(Contexts(parsed, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
+
+    def count(self, values: int) -> None:
+        """Add to the size of the answer, and refuse the request if that is now past the limit."""
+        self._values += values
+        self._limits.check("max_answer_values", self._values)
+
+    def _count_ahead(self, groups: list[list[int]], find_targets: TargetFinder, row_size: RowSize) -> None:
+        for positions in cancellable(groups):
+            instances = [self._instances[position] for position in positions]
+            parse, targets, _ = find_targets(instances)
+            self.count(row_size.total(parse, targets, instances))
+
+    def _refuse_far_too_many(self, values_per_target: int) -> None:
+        """Only a parse can count targets, and a minute of parsing is too long to wait for a refusal."""
+        texts = [one.content for one in self._instances.values() if not one.names_one_word and one.words is None]
+        most = max(self._limits.max_answer_values // values_per_target, _TARGETS_SOON_COUNTED)
+        if sum(map(len, texts)) <= 2 * most:
+            return
+        stop_words, words = self._reader.parser.morphology.stop_words, 0
+        for text in texts:
+            words += sum(word.isalpha() and word not in stop_words for word in text.lower().split())
+            if (targets := int(words * _LEAST_TARGETS_A_WORD)) > most:
+                self._limits.check("max_answer_values", targets * values_per_target)
+
+    def _checked(self, fields: Any, shared: dict[str, Any], label: Any, training: bool) -> Instance:
+        instance = checked(Instance, fields)
+        if instance.word is None and instance.words is None:
+            serves = shared["word"] is not None or (shared["words"] is not None and instance.span is None)
+            instance = instance.model_copy(update=shared) if serves else instance
+        if not instance.names_one_word and instance.words is None:
+            # They describe one word, and must not be stamped on every word of the text.
+            if instance.lemma is not None:
+                instance = instance.model_copy(update={"word": instance.lemma})
+            elif instance.pos is not None:
+                raise InputError("invalid_field", "pos describes a target. Give word as well, or start and end.")
+        if label:
+            instance = instance.model_copy(update={"label": label, "labels": None})
+        if instance.occurrence is not None and instance.word is None:
+            raise InputError("invalid_field", "occurrence counts the uses of a word. Give word as well.")
+        self._limits.check("max_text_characters", len(instance.content))
+        if training and not instance.senses:
+            raise InputError("missing_label", "There is no label. Give one to train on, or leave this out.")
+        return instance
+
+    def _groups(self) -> Iterator[list[int]]:
+        group: list[int] = []
+        size, previous = 0, None
+        for position, instance in self._instances.items():
+            # Instances that point into one text stay together, and it is parsed once.
+            if (content := instance.content) != previous:
+                if size >= _CHARACTERS_AT_ONCE:
+                    yield group
+                    group, size = [], 0
+                size, previous = size + len(content), content
+            group.append(position)
+        if group:
+            yield group

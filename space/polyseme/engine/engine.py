@@ -1,0 +1,231 @@
+"""The engine, with a method for each operation."""
+
+import copy
+import io
+from dataclasses import fields, replace
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+from polyseme.core.arrays import Floats
+from polyseme.core.cancellation import cancellable
+from polyseme.core.garbage import collecting_seldom
+from polyseme.engine.answer_size import RowSize, clue_values, entry_values, list_values, text_values
+from polyseme.engine.batches import Batch, InstanceReader
+from polyseme.engine.disambiguation import Disambiguator
+from polyseme.engine.fingerprints import fingerprints
+from polyseme.engine.resources import Resources
+from polyseme.errors import ForbiddenError, InputError, quoted
+from polyseme.features.recipes import FEATURE_SETS
+from polyseme.files.reading import read_records
+from polyseme.lexicon import lookups
+from polyseme.meaning import compact
+from polyseme.meaning.similarity import similarities
+from polyseme.meaning.substitutes import Substituter
+from polyseme.schema import requests, results
+from polyseme.schema.instances import Instance
+from polyseme.schema.limits import UNLIMITED
+from polyseme.schema.operations import OPERATIONS
+from polyseme.store import hdf5
+from polyseme.store.named_files import NamedFiles
+from polyseme.vectors.explanations import reasons
+from polyseme.vectors.rows import token_vector_rows
+
+# About how many candidates are scored for a target.
+_VALUES_FOR_SUBSTITUTES = 1_000
+_SUBSTITUTES_IN_A_ROW = 100
+_DIMENSIONS_IN_A_ROW = 10
+
+
+class Engine:
+    """Serves one thread at a time. One that `is_public` shows no stored sentence, and nothing of a dictionary."""
+
+    def __init__(self, resources: Resources, *, is_public: bool = False) -> None:
+        self._is_public = is_public
+        self.resources, self._lexicon = resources, resources.lexicon
+        self._models, self._dictionaries = resources.models, resources.dictionaries
+        self._disambiguate = Disambiguator(resources)
+
+    @property
+    def _reader(self) -> InstanceReader:
+        return self.resources.reader
+
+    def call(self, operation: str, body: Any = None, name: str | None = None) -> Any:
+        """Check a request and answer it. `name` is that of the model or word that it is about."""
+        request_type = OPERATIONS[operation].request
+        arguments: list[Any] = [] if name is None else [name]
+        if request_type:
+            arguments.append(requests.checked(request_type, body))
+        with collecting_seldom():
+            return getattr(self, operation)(*arguments)
+
+    def warm_up(self) -> None:
+        """Fetch, derive and compile what the commonest calls need, so that no request waits for it."""
+        words = " ".join(self._reader.space.forms[:8])
+        request = requests.TokenVectorRequest(text=words, start=0, end=1, clues=requests.ClueOptions(filter="maxzero"))
+        for batch in replace(self._reader, limits=UNLIMITED).reading(request).batches():
+            token_vector_rows(batch, request)
+            description = self.resources.describe(batch, FEATURE_SETS["blend"].recipe, request.clues)
+            reasons(batch.contexts, description.credit(description.features.dense, description.features.values))
+        if self._reader.space.language == "en":
+            self._disambiguate(requests.DisambiguateRequest(text="The bank shut."), UNLIMITED)
+
+    def token_vector(self, request: requests.TokenVectorRequest) -> results.Answer[results.TokenVector]:
+        reading = self._reader.reading(request)
+        is_compact = request.representation == "compact"
+        columns = len(self._reader.space.columns)
+        named = entry_values(min(request.dimensions, columns), _DIMENSIONS_IN_A_ROW)
+        rows: list[results.TokenVector] = []
+        for batch in reading.batches(row_size=RowSize((compact.WIDTH if is_compact else columns) + named)):
+            rows += (made := token_vector_rows(batch, request, self._compact(batch) if is_compact else None))
+            reading.count(clue_values(made))
+        return results.Answer(rows, reading.errors)
+
+    def _compact(self, batch: Batch) -> Floats:
+        judged = self.resources.describe.sense_blocks(batch)
+        return compact.compact_vectors(compact.topics(batch.contexts, judged), judged)
+
+    def similarity(self, request: requests.SimilarityRequest) -> results.Answer[results.Similarity]:
+        topics = self.resources.bundled_reader if self.resources.describe.all_words else self._reader
+        return similarities(self._reader, topics, self.resources.describe, request)
+
+    def substitutes(self, request: requests.SubstitutesRequest) -> results.Answer[results.Substitutes]:
+        reading, describe = self._reader.reading(request), self.resources.describe
+
+        def candidate_values(instance: Instance) -> int:
+            texts = list(map(text_values, instance.candidates or ()))
+            return list_values(texts, request.top or len(texts), _SUBSTITUTES_IN_A_ROW)
+
+        batches = reading.batches(row_size=RowSize(_VALUES_FOR_SUBSTITUTES, candidate_values))
+        rows = [
+            row for batch in batches for row in self._substituter.rows(batch, describe.sense_blocks(batch), request.top)
+        ]
+        return results.Answer(rows, reading.errors)
+
+    @cached_property
+    def _substituter(self) -> Substituter:
+        return Substituter(self._lexicon)
+
+    def find(self, request: requests.InstancesRequest) -> results.Answer[results.Row]:
+        reading = self._reader.reading(request)
+        batches = reading.batches(row_size=RowSize(len(fields(results.Row))))
+        return results.Answer(
+            [row for batch in batches for row in map(results.Row, *batch.row_fields())], reading.errors
+        )
+
+    def read_file(self, request: requests.ReadFileRequest) -> results.FileRecords:
+        columns = {"text": request.text_column} if request.text_column else {}
+        answer, values = results.FileRecords([]), 0
+        records = read_records(
+            io.BytesIO(request.content),
+            request.name,
+            encoding=request.encoding,
+            columns=columns,
+            ignored=request.ignore_columns,
+            words=[request.word] if request.word else (),
+        )
+        for record in cancellable(records):
+            # An instance is some ten values to hold, and may repeat a long text or heading.
+            values += 10 + len(record.cells) + len(str(record)) // 8
+            self._reader.limits.check("max_answer_values", values)
+            answer.records.append(results.FileRecord(record.instance, record.line, record.cells))
+        return answer
+
+    def cluster(self, request: requests.ClusterRequest) -> results.Clustering:
+        # scikit-learn takes half a second to import, which other calls should not wait for.
+        from polyseme.induction.clustering import cluster
+
+        return cluster(self._reader.reading(request), self.resources.describe, request)
+
+    def disambiguate(self, request: requests.DisambiguateRequest) -> results.Answer[results.Disambiguation]:
+        if self._is_public and request.model in self._dictionaries:
+            raise _private("a dictionary's senses")
+        return self._disambiguate(request, self._reader.limits)
+
+    def train(self, name: str, request: requests.TrainRequest) -> results.ModelCard:
+        self._models.store.path(name)
+        _check_unused(name, self._dictionaries, "dictionary")
+        return self._models.train(name, request)
+
+    def add_instances(self, name: str, request: requests.InstancesRequest) -> results.Addition:
+        return self._models.add(name, request)
+
+    def instances(self, name: str) -> results.LabelledInstances:
+        if self._is_public:
+            raise _private("a model's sentences")
+        return results.LabelledInstances(self._models.store.instances(name))
+
+    def model(self, name: str) -> results.ModelCard:
+        return copy.deepcopy(self._models.store.model(name).card)
+
+    def models(self) -> results.Models:
+        return copy.deepcopy(self._models.cards())
+
+    def delete_model(self, name: str) -> None:
+        self._models.store.delete(name)
+
+    def thesaurus(self, lemma: str, request: requests.ThesaurusRequest) -> results.Thesaurus:
+        return lookups.thesaurus(self._lexicon, lemma, request)
+
+    def senses(self, lemma: str, request: requests.SensesRequest) -> results.SenseRanking:
+        is_wordnet = request.dictionary.lower() == "wordnet"
+        if self._is_public and not is_wordnet:
+            raise _private("a dictionary's senses")
+        dictionary = None if is_wordnet else self._dictionaries[request.dictionary]
+        return self.resources.rankings.look_up(lemma, request, dictionary)
+
+    def domain(self, request: requests.DomainRequest) -> results.Domains:
+        self._reader.limits.check("max_text_characters", len(request.text))
+        return lookups.domain(self._lexicon, self._reader.parser, request.text)
+
+    def preferences(self, verb: str, request: requests.PreferencesRequest) -> results.Preferences:
+        return lookups.preferences(self._lexicon, verb, request)
+
+    def compositionality(self, request: requests.CompositionalityRequest) -> results.Answer[results.Phrase]:
+        self._reader.limits.check("max_instances", len(request.phrases))
+        return lookups.compositionality(self._lexicon, request.kind, cancellable(request.phrases))
+
+    def put_dictionary(self, name: str, request: requests.DictionaryRequest) -> results.DictionaryCard:
+        self._dictionaries.path(name)
+        _check_unused(name, self._models.store, "model")
+        self._reader.limits.check("max_training_instances", len(request.senses))
+        self._dictionaries.save(name, request.senses)
+        return results.DictionaryCard(name, len({sense.headword for sense in request.senses}), len(request.senses))
+
+    def dictionary(self, name: str) -> results.Dictionary:
+        if self._is_public:
+            raise _private("a dictionary's senses")
+        return results.Dictionary(name, self._dictionaries.senses(name))
+
+    def dictionaries(self) -> results.Dictionaries:
+        return results.Dictionaries(self._dictionaries.names())
+
+    def delete_dictionary(self, name: str) -> None:
+        self._dictionaries.delete(name)
+
+    def info(self) -> results.Info:
+        space, parser = self._reader.space, self._reader.parser
+        return results.Info(
+            version=version("polyseme"),
+            format_version=hdf5.FORMAT_VERSION,
+            parser=parser.name if parser.has_dependencies else None,
+            clues_by="dependency" if parser.has_dependencies else "distance",
+            space=results.SpaceInfo(
+                space.language, len(space.forms), len(space.columns), space.fingerprint, dict(space.build)
+            ),
+            domains=self._lexicon.domains.names(),
+            dimensions=list(space.columns),
+            limits=self._reader.limits,
+            fingerprints=fingerprints(self.resources),
+        )
+
+
+def _private(what: str) -> ForbiddenError:
+    detail = f"The service is open to the network with no API key, so it does not show {what}. Set POLYSEME_API_KEY."
+    return ForbiddenError("private_data", detail)
+
+
+def _check_unused(name: str, others: NamedFiles, noun: str) -> None:
+    """Models and dictionaries are both given as `model`, so they cannot share a name."""
+    if name in others:
+        raise InputError("name_in_use", f"There is a {noun} named {quoted(name)}. Choose another name, or delete it.")

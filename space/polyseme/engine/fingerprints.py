@@ -1,0 +1,23 @@
+"""Telling whether anything that decides an answer has been replaced, without reading it."""
+
+import hashlib
+from contextlib import suppress
+
+from polyseme.encoders.fast import stored
+from polyseme.engine.resources import Resources
+from polyseme.store.folders import BUNDLED
+
+
+def fingerprints(resources: Resources) -> dict[str, str]:
+    """Under `parser`, `domain/NAME` and `model/NAME`. A dictionary counts as a model, as it does in a request."""
+    files = {f"domain/{name}": path for name, path in resources.lexicon.domains.files().items()}
+    files["model/wordnet"] = BUNDLED / stored.FILE
+    for store in (resources.models.store, resources.dictionaries):
+        files |= {f"model/{path.stem}": path for path in sorted(store.folder.glob("[!.]*.h5"))}
+    found = {"parser": resources.reader.parser.fingerprint}
+    for name, path in files.items():
+        # Another process may just have deleted it.
+        with suppress(OSError):
+            stat = path.stat()
+            found[name] = hashlib.sha256(f"{stat.st_ino} {stat.st_mtime_ns} {stat.st_size}".encode()).hexdigest()[:16]
+    return found

@@ -1,0 +1,94 @@
+"""What an engine works with. Each is loaded when it is first needed, and then kept."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from polyseme.encoders.fast import stored
+from polyseme.encoders.fast.encoder import AllWords
+from polyseme.engine.batches import InstanceReader
+from polyseme.engine.user_models import UserModels
+from polyseme.features.extractor import Describing
+from polyseme.lexicon.dictionaries import Dictionaries
+from polyseme.lexicon.lexicon import Lexicon
+from polyseme.lexicon.sense_rankings import Rankings
+from polyseme.schema.limits import Limits
+from polyseme.store.folders import BUNDLED, cache_folder, home_folder
+from polyseme.store.space import Space
+from polyseme.tagging.supervised.model_store import ModelStore
+from polyseme.text.parser import Parser
+from polyseme.text.spacy_docs import adopting
+from polyseme.wordnet.database import WordNet
+from polyseme.wordnet.glosses import gloss_table
+from polyseme.wordnet.hierarchy import Hierarchy
+from polyseme.wordnet.relatedness import WordNetRelatedness
+
+Location = str | Path | None
+
+
+class Resources:
+    def __init__(self, *, space: Location, parser: Location, cache: Location, home: Location, limits: Limits) -> None:
+        self.cache, home = cache_folder(cache), home_folder(home)
+        self._limits = limits
+        self._folder = Path(space).expanduser() if space else BUNDLED
+        served = Space(self._folder, self.cache)
+        pipeline = Parser(str(parser) if parser else None, self.cache, served.language)
+        self.lexicon = Lexicon(served, pipeline.morphology, self._folder, home, self.cache, self._relatedness)
+        self.reader = InstanceReader(served, pipeline, limits, self.lexicon)
+        self.describe = Describing(
+            (lambda: self.all_words) if served.language == "en" else None,
+            None if pipeline.is_default else lambda: self.bundled_reader.parser,
+        )
+        all_words = stored.fingerprint(BUNDLED / stored.FILE, self.cache)
+        self.models = UserModels(ModelStore(home, self.cache), self.reader, self.describe, all_words)
+        self.dictionaries = Dictionaries(home, served, pipeline)
+        self.rankings = Rankings(self.lexicon)
+
+    @cached_property
+    def bundled_reader(self) -> InstanceReader:
+        """The bundled space and the default parser, which WordNet's models run on whatever else is served."""
+        self.lexicon.require_english()
+        own = self.reader
+        return InstanceReader(
+            own.space if self._folder == BUNDLED else Space(BUNDLED, self.cache),
+            own.parser if own.parser.is_default else Parser(None, self.cache),
+            self._limits,
+        )
+
+    @contextmanager
+    def adopting(self, doc: Any, has_own_states: bool) -> Iterator[None]:
+        """For a while, read every text as a spaCy document has it parsed."""
+        own, bundled = self.reader, self.bundled_reader
+        parser = adopting(bundled.parser, doc, has_own_states)
+        self.reader, self.bundled_reader = replace(own, parser=parser), replace(bundled, parser=parser)
+        try:
+            yield
+        finally:
+            self.reader, self.bundled_reader = own, bundled
+
+    @contextmanager
+    def limited(self, limits: Limits) -> Iterator[None]:
+        """For a while, hold calls to other limits."""
+        own = self.reader
+        self.reader = replace(own, limits=limits)
+        try:
+            yield
+        finally:
+            self.reader = own
+
+    @property
+    def wordnet(self) -> WordNet:
+        return self.lexicon.wordnet
+
+    @cached_property
+    def all_words(self) -> AllWords:
+        reader = self.bundled_reader
+        return AllWords(BUNDLED / stored.FILE, self.wordnet, reader.space, reader.parser, self.cache)
+
+    def _relatedness(self) -> WordNetRelatedness:
+        space, parser = self.bundled_reader.space, self.bundled_reader.parser
+        glosses = gloss_table(self.wordnet, parser, space, self.cache)
+        return WordNetRelatedness(Hierarchy(self.wordnet, self.cache), glosses, space, parser, self.cache)

@@ -1,0 +1,92 @@
+"""The life of users' models: training, adding instances, and retraining when their basis has changed."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from polyseme.engine.batches import InstanceReader
+from polyseme.errors import PolysemeError
+from polyseme.features.extractor import Describing
+from polyseme.features.recipes import FEATURE_SETS, FEATURES_VERSION
+from polyseme.schema.limits import UNLIMITED
+from polyseme.schema.requests import InstancesRequest, TrainRequest
+from polyseme.schema.results import Addition, LabelledInstance, ModelCard, Models
+from polyseme.tagging.supervised.labelled_uses import unify_labels, use_key
+from polyseme.tagging.supervised.model import Model, Training
+from polyseme.tagging.supervised.model_store import ModelStore
+from polyseme.tagging.supervised.training import Examples, train_model
+from polyseme.text.matching import whole_forms
+from polyseme.text.spelling import with_spaces
+
+
+class UserModels:
+    def __init__(self, store: ModelStore, reader: InstanceReader, describe: Describing, all_words: str) -> None:
+        """`all_words` is the fingerprint of the all-words model."""
+        self._describe = describe
+        self.store = store
+        self._reader = reader
+        self._basis: dict[str, str | int] = {
+            "space": reader.space.fingerprint,
+            "parser": reader.parser.fingerprint,
+            "all_words": all_words,
+            "features": FEATURES_VERSION,
+        }
+
+    def train(self, name: str, request: TrainRequest) -> ModelCard:
+        self.store.path(name)
+        reading = self._reader.reading(request, training=True)
+        clues = request.clues or FEATURE_SETS[request.features].clues
+        examples = Examples(Training(request.features, clues, request.pooled), self._describe)
+        examples.read(reading.batches(single=True), {})
+        examples.notes = unify_labels(examples.instances, [], request.pooled)
+        model = train_model(name, examples, self._basis)
+        with self.store.lock(name):
+            self.store.save(model, examples.instances)
+        return replace(model.card, errors=reading.errors)
+
+    def add(self, name: str, request: InstancesRequest) -> Addition:
+        """Retrain with more instances. One of a use that the model has already takes the old one's place."""
+        self.store.model(name)
+        reading = self._reader.reading(request, training=True)
+        with self.store.lock(name):
+            old = self.store.model(name)
+            added = Examples(old.training, self._describe)
+            known = {form: with_spaces(lemma) for form, lemma in whole_forms(old.words).items()}
+            added.read(reading.batches(single=True), known)
+            stored, uses = self.store.instances(name), set(map(use_key, added.instances))
+            kept = [instance for instance in stored if use_key(instance) not in uses]
+            replaced = len(uses.intersection(map(use_key, stored)))
+            self._reader.limits.check("max_training_instances", len(kept) + len(uses))
+            added.notes = unify_labels(added.instances, kept, old.training.pooled)
+            examples = self._examples(old.training, kept)
+            examples.extend(added)
+            model = train_model(name, examples, self._basis)
+            self.store.save(model, examples.instances)
+        return Addition(
+            **vars(replace(model.card, errors=reading.errors)), added=len(uses) - replaced, replaced=replaced
+        )
+
+    def usable(self, name: str) -> Model:
+        """The model, retrained first if it was made with another space, parser or release."""
+        if (model := self.store.model(name)).basis == self._basis:
+            return model
+        # The stored file stays as it is: the home may be read-only, or serve another space as well.
+        return self.store.derived(name, self._basis, self._retrained)
+
+    def cards(self) -> Models:
+        listing = Models([], [])
+        for name in self.store.names():
+            try:
+                listing.models.append(self.store.model(name).card)
+            except PolysemeError as error:
+                listing.errors.append(error.problem())
+        return listing
+
+    def _retrained(self, old: Model, instances: Sequence[LabelledInstance]) -> Model:
+        return train_model(old.card.name, self._examples(old.training, instances), self._basis)
+
+    def _examples(self, training: Training, instances: Sequence[LabelledInstance]) -> Examples:
+        request = InstancesRequest(instances=[asdict(instance) for instance in instances])
+        examples = Examples(training, self._describe)
+        reader = replace(self._reader, limits=UNLIMITED)
+        examples.read(reader.reading(request, training=True).batches(single=True), {})
+        return examples

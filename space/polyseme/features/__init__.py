@@ -1,0 +1,1 @@
+"""The blocks of features that classifiers and clustering read, behind one extractor."""

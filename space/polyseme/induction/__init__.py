@@ -1,0 +1,1 @@
+"""Word sense induction: grouping a word's uses into senses, with no labels."""

@@ -1,0 +1,58 @@
+"""Choosing how many clusters there are, for `k: "auto"`."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import linalg
+from sklearn.metrics import silhouette_score
+
+from polyseme.core.arrays import Floats, Ints
+
+Chooser = Callable[[Floats, Floats, Callable[[int], Ints]], Ints]
+"""Takes the Gram matrix, the distances, and a way to cut the tree into so many clusters. Gives labels."""
+
+_MOST_BY_SILHOUETTE = 10
+_LEAST_SILHOUETTE = 0.03
+
+# Chosen on Senseval's training data, but for the least spread: docs/accuracy.md says how that was fitted.
+_MAIN_DIRECTIONS = 3
+_DOUBT = 10
+_LEAST_SPREAD = 0.0614
+_MOST_BY_SPREAD = 6
+_LEAST_GAP = 0.1
+_FEW = 10
+
+
+def by_spread(gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
+    """For centred vectors with the all-words model's blocks, whose scale means the same for every word.
+
+    Uses of one sense scatter evenly, and several senses stretch a few directions. If they do,
+    cut finely and merge the clusters whose true centres are close.
+    """
+    size = len(gram)
+    main = linalg.eigvalsh(gram, subset_by_index=[max(size - _MAIN_DIRECTIONS, 0), size - 1])
+    if main.sum() / (size + _DOUBT) < _LEAST_SPREAD:
+        return np.zeros(size, np.int64)
+    labels = cut(min(_MOST_BY_SPREAD, max(size // 2, 2)))
+    while labels.max() > 0:
+        members = np.eye(labels.max() + 1)[labels]
+        sizes, sums = members.sum(axis=0), members.T @ gram @ members
+        # Leaving out each item's product with itself takes its noise out of its centre's length.
+        own = (sums.diagonal() - members.T @ gram.diagonal()) / np.maximum(sizes * (sizes - 1), 1)
+        gaps = own[:, None] + own - 2 * sums / np.outer(sizes, sizes)
+        # One use alone is no sense: it joins the cluster that it is nearest to.
+        if (alone := sizes == 1).any() and size > _FEW:
+            gaps = np.where(alone[:, None], gaps - gaps.max(), np.inf)
+        np.fill_diagonal(gaps, np.inf)
+        kept, merged = np.unravel_index(gaps.argmin(), gaps.shape)
+        if gaps[kept, merged] > _LEAST_GAP:
+            break
+        labels = np.unique(np.where(labels == merged, kept, labels), return_inverse=True)[1]
+    return labels
+
+
+def by_silhouette(_: Floats, distances: Floats, cut: Callable[[int], Ints]) -> Ints:
+    """For any other vectors."""
+    cuts = map(cut, range(2, min(_MOST_BY_SILHOUETTE, len(distances) // 2) + 1))
+    scored = [(silhouette_score(distances, labels, metric="precomputed"), labels) for labels in cuts if labels.any()]
+    return max([(_LEAST_SILHOUETTE, np.zeros(len(distances), np.int64)), *scored], key=lambda pair: pair[0])[1]

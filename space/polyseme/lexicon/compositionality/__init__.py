@@ -1,0 +1,1 @@
+"""How literal a phrase is: phrasal verbs, verbs with objects, and compounds."""

@@ -1,0 +1,1 @@
+"""Comparing meanings in context: compact vectors, similarity and substitutes."""

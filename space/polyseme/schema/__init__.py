@@ -1,0 +1,1 @@
+"""What calls take and give: instances, options, requests, results and limits."""

@@ -1,1 +1,0 @@
-"""From features to senses: clustering and classifiers."""

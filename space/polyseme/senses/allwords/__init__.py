@@ -1,1 +1,0 @@
-"""The bundled model that gives any word its WordNet sense."""

@@ -1,0 +1,1 @@
+"""Users' own models: a classifier for each word, trained on labelled instances."""

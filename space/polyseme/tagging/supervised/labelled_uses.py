@@ -1,0 +1,74 @@
+"""Tidying labelled instances before training: one spelling for each label, and one instance for each use."""
+
+import hashlib
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from polyseme.errors import InputError, quoted
+from polyseme.schema.instances import label_key
+from polyseme.schema.results import LabelledInstance
+
+
+def use_key(instance: LabelledInstance) -> bytes:
+    """A digest of the text before, in and after the target. Ids cannot tell uses apart: every file counts from 1."""
+    text = instance.text
+    parts = text[: instance.start], text[instance.start : instance.end], text[instance.end :]
+    marked = "\n".join(" ".join(part.split()) for part in parts)
+    return hashlib.sha256(unicodedata.normalize("NFC", marked).encode()).digest()
+
+
+def merge_repeats(instances: Sequence[LabelledInstance]) -> tuple[list[int], list[str]]:
+    """The position of the first instance of each use, which gains the labels of its repeats; and notes on them."""
+    firsts: dict[bytes, int] = {}
+    disputed: dict[int, LabelledInstance] = {}
+    for position, instance in enumerate(instances):
+        first = instances[at := firsts.setdefault(use_key(instance), position)]
+        if others := [label for label in instance.labels if label not in first.labels]:
+            first.labels = [*first.labels, *others]
+            disputed[at] = first
+    notes = []
+    if repeats := len(instances) - len(firsts):
+        notes.append(f"Each use counts once. Repeats that were left out: {repeats:,}.")
+    for example in list(disputed.values())[:1]:
+        # A card may be shown to those who may not see the sentences.
+        labels = " and ".join(map(quoted, example.labels))
+        notes.append(f"Uses that were given different labels, such as {labels}, count as either: {len(disputed):,}.")
+    return list(firsts.values()), notes
+
+
+def unify_labels(instances: Sequence[LabelledInstance], stored: Sequence[LabelledInstance], pooled: bool) -> list[str]:
+    """Respell each label of `instances` as the model has it, or else as most of them do. Gives notes on the changes."""
+    spellings: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    settled: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+
+    def key(instance: LabelledInstance, label: str) -> tuple[str, str]:
+        return "" if pooled else instance.lemma, label_key(label)
+
+    for instance in stored:
+        for label in instance.labels:
+            settled[key(instance, label)].append(label)
+    for instance in instances:
+        for label in instance.labels:
+            spellings[key(instance, label)][label] += 1
+    chosen: dict[tuple[tuple[str, str], str], str] = {}
+    for group, counts in spellings.items():
+        known = dict.fromkeys(settled[group]) or dict(counts.most_common(1))
+        chosen |= {(group, label): next(iter(known)) for label in counts if label not in known}
+    for instance in instances:
+        labels = [chosen.get((key(instance, label), label), label) for label in instance.labels]
+        for given, usual in zip(instance.labels, labels, strict=True):
+            _check_case_is_no_sense(instance.lemma, given, usual)
+        instance.labels = list(dict.fromkeys(labels))
+    changes = dict.fromkeys((given, usual) for (_, given), usual in chosen.items())
+    return [f"The label {quoted(given)} was read as {quoted(usual)}." for given, usual in changes]
+
+
+def _check_case_is_no_sense(lemma: str, given: str, usual: str) -> None:
+    """For the word "apple", the labels "Apple" and "apple" may well be meant as two."""
+    if given.islower() != usual.islower() and label_key(given) == label_key(lemma):
+        raise InputError(
+            "ambiguous_label",
+            f"The labels {quoted(usual)} and {quoted(given)} differ only in case. Spell them alike if they are one "
+            "sense, or give them different words if they are two.",
+        )

@@ -1,0 +1,94 @@
+"""Training a user's model from labelled instances."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from polyseme.core.cancellation import cancellable
+from polyseme.engine.batches import Batch
+from polyseme.errors import InputError, quoted
+from polyseme.features.extractor import Describing
+from polyseme.features.matrix import Features
+from polyseme.schema.results import LabelledInstance
+from polyseme.tagging.supervised.classifier import train_classifier
+from polyseme.tagging.supervised.labelled_uses import merge_repeats
+from polyseme.tagging.supervised.model import POOL, Model, Training, model_card
+from polyseme.text.matching import whole_forms
+from polyseme.text.targets import spelling
+
+MOST_SENSES = 200
+
+
+@dataclass
+class Examples:
+    """Labelled instances, with the form and the features of each one's target."""
+
+    training: Training
+    describe: Describing
+    instances: list[LabelledInstance] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    parts: list[Features] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def read(self, batches: Iterable[Batch], known_words: Mapping[str, str]) -> None:
+        """Add instances. A form goes under one lemma, whatever the parser makes of it here and there."""
+        votes: dict[str, Counter[str]] = {}
+        undecided: list[tuple[LabelledInstance, str]] = []
+        for batch in batches:
+            contexts, (_, ids, _, starts, ends, lemmas, _) = batch.contexts, batch.row_fields()
+            self.parts.append(self.describe(batch, self.training.recipe, self.training.clues).features)
+            for target, identifier, start, end, lemma in zip(contexts.targets, ids, starts, ends, lemmas, strict=True):
+                given, form = batch.instances[target.instance], spelling(contexts.parsed.tokens, target)
+                kept = LabelledInstance(given.content, start, end, identifier, lemma.lower(), given.pos, given.senses)
+                self.instances.append(kept)
+                self.forms.append(form)
+                if given.lemma is None:
+                    name = target.word.lower() if target.word else form
+                    votes.setdefault(name, Counter())[kept.lemma] += 1
+                    undecided.append((kept, name))
+        for kept, name in undecided:
+            commonest = votes[name].most_common(1)[0][0]
+            kept.lemma = known_words.get(name) or known_words.get(commonest, commonest)
+
+    def extend(self, more: "Examples") -> None:
+        self.instances += more.instances
+        self.forms += more.forms
+        self.parts += more.parts
+        self.notes += more.notes
+
+
+def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -> Model:
+    """Repeats of a use are dropped from `examples`: held out, each would be told by its twin."""
+    if not examples.instances:
+        raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
+    distinct, notes = merge_repeats(examples.instances)
+    examples.instances = instances = [examples.instances[at] for at in distinct]
+    examples.forms = [examples.forms[at] for at in distinct]
+    rows_of: dict[str, list[int]] = {}
+    for row, instance in enumerate(instances):
+        rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)
+    features = Features.drain(examples.parts, np.array(distinct)[np.concatenate(list(rows_of.values()))])
+    classifiers, results, done = {}, np.empty(len(instances)), 0
+    for word, rows in cancellable(rows_of.items()):
+        senses = [instances[row].labels for row in rows]
+        _check_senses(word, senses)
+        own = features.take(np.arange(done, done := done + len(rows)))
+        classifiers[word], results[rows] = train_classifier(own, senses)
+    lemmas = [instance.lemma for instance in instances]
+    # Commonest last, so that it wins; and a lemma always leads to itself.
+    by_form = dict(pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common()))
+    words = whole_forms(by_form) | {lemma: lemma for lemma in lemmas}
+    card = model_card(name, examples.training, instances, results)
+    card.notes += examples.notes + notes
+    return Model(card, words, classifiers, basis)
+
+
+def _check_senses(word: str, senses: Sequence[Sequence[str]]) -> None:
+    if (count := len({label for given in senses for label in given})) > MOST_SENSES:
+        raise InputError(
+            "too_many_senses",
+            f"{quoted(word) if word else 'The model'} has {count} labels, and the limit is {MOST_SENSES}. "
+            "Check that label holds the sense, and not something that differs for every instance.",
+        )

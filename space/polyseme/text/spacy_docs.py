@@ -1,0 +1,59 @@
+"""A parse that a user's own spaCy pipeline has already made, in the place of Polyseme's."""
+
+import copy
+
+import numpy as np
+from spacy.tokens import Doc
+
+from polyseme.core.arrays import Ints
+from polyseme.text import sentences
+from polyseme.text.cleaning import clean
+from polyseme.text.homographs import settle_homographs
+from polyseme.text.parse import Parse
+from polyseme.text.parser import Parser
+from polyseme.text.tokens import Tokens
+
+
+def adopting(parser: Parser, doc: Doc, has_own_states: bool) -> Parser:
+    """A parser whose answer, for the doc's text, is the doc's own parse.
+
+    `has_own_states` says that `doc.tensor` is the default pipeline's. The all-words model reads
+    those vectors, so for any other pipeline they are worked out here.
+    """
+    kept = [token for token in doc if not token.is_space]
+    place = {token.i: at for at, token in enumerate(kept)}
+    words = [clean(token.text)[0] or token.text for token in kept]
+    sentence_of = np.unique([token.sent.start for token in kept], return_inverse=True)[1]
+    tokens = Tokens(
+        texts=[doc.text],
+        text_bounds=np.array([0, len(kept)]),
+        sentence_bounds=np.append(np.flatnonzero(np.diff(sentence_of, prepend=-1)), len(kept)),
+        sentence_of=sentence_of,
+        starts=np.array([token.idx for token in kept]),
+        ends=np.array([token.idx + len(token) for token in kept]),
+        words=words,
+        forms=[word.lower() for word in words],
+        norms=[token.norm_ for token in kept],
+        spaced=np.array([bool(token.whitespace_) for token in kept]),
+        is_word=np.array([bool(sentences.traits(word) & sentences.WORD) for word in words]),
+    )
+    parse = Parse(
+        tokens=tokens,
+        morphology=parser.morphology,
+        parsed_tokens=np.arange(len(kept)),
+        tags=[token.tag_ for token in kept],
+        pos=[token.pos_ or "X" for token in kept],
+        lemmas=[token.lemma_ or token.text for token in kept],
+        deps=[token.dep_ for token in kept],
+        heads=np.array([place.get(token.head.i, at) for at, token in enumerate(kept)]),
+        states=np.asarray(doc.tensor)[list(place)] if has_own_states else parser.parse(tokens).states,
+        has_dependencies=True,
+    )
+    settle_homographs(parse)
+
+    def same_parse(tokens: Tokens, sentences: Ints | None = None) -> Parse:
+        return parse
+
+    adopter = copy.copy(parser)
+    adopter.tokenize, adopter.parse = (lambda texts: tokens), same_parse  # type: ignore[method-assign]
+    return adopter

@@ -1,0 +1,156 @@
+"""The discsubs score of Akkaya, Wiebe and Mihalcea (2012): how well a clue's substitutes pick out one sense.
+
+A clue's substitutes are the words that the corpus links to it by the same path. Paths of more than
+one step are not stored: the strongest links of each step are chained.
+"""
+
+import numpy as np
+
+from polyseme.core.arrays import Floats, Ints
+from polyseme.core.kernels import kernel
+from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG
+from polyseme.lexicon.statistics import Statistics
+from polyseme.lexicon.thesaurus import SIDES
+from polyseme.store import hdf5
+from polyseme.text.contexts import Contexts
+from polyseme.wordnet.hierarchy import Hierarchy
+
+SUBSTITUTES = 12
+
+_TAXONOMY_DEPTH = {"n": 19, "v": 13}
+_SIDE_OF_HEAD = {label: 2 * RELATIONS.index(name) for label, name in RELATION_OF_LABEL.items()}
+_FAR = 1_000
+
+
+class Discsubs:
+    def __init__(self, corpus: Statistics, hierarchy: Hierarchy) -> None:
+        self._relations, self._hierarchy = corpus.relations, hierarchy
+        path = self._relations.cache / f"substitutes-v1-{self._relations.fingerprint}.h5"
+        self._tables = hdf5.derived(path, lambda: self._derive(corpus))
+
+    def __call__(self, contexts: Contexts) -> Floats:
+        """A score for every entry of the contexts' paths."""
+        parse, paths, tables, above = contexts.parsed.parse, contexts.paths, self._tables, self._hierarchy.ancestors
+        number_of, labels = self._relations.number_of, contexts.parsed.tree.labels
+        words = np.full(len(parse.tokens), -1)
+        tokens = np.union1d(paths.token, contexts.head)
+        words[tokens] = [
+            number_of.get(f"{WORD_LETTER_OF_TAG.get(parse.pos[at])} {parse.lemmas[at].lower()}", -1)
+            for at in tokens.tolist()
+        ]
+        sides = np.full(len(parse.tokens), -SIDES)
+        edges = np.unique(paths.edge)
+        sides[edges] = [_SIDE_OF_HEAD.get(labels[edge], -SIDES) for edge in edges.tolist()]
+        # Going back from a clue undoes each step: where the path climbed, the word in hand is the head.
+        back = sides[paths.edge] + ~paths.climbs
+        return _scores(
+            words[contexts.head],
+            paths.bounds,
+            words[paths.token],
+            back,
+            paths.via,
+            (tables["filler_bounds"], tables["fillers"]),
+            (tables["synset_bounds"], tables["synsets"], tables["depths"]),
+            (above.indptr, above.indices, above.data, self._hierarchy.depths),
+        )
+
+    def _derive(self, corpus: Statistics) -> dict[str, Ints]:
+        words = self._relations.words
+        nouns, verbs = (
+            self._hierarchy.synsets_of((word[2:] if word[0] == letter else "" for word in words), letter)
+            for letter in "nv"
+        )
+        synsets = (nouns + verbs).tocsr()
+        bounds, fillers = corpus.thesaurus.strongest_fillers(SUBSTITUTES)
+        return {
+            "filler_bounds": bounds,
+            "fillers": fillers,
+            "synset_bounds": synsets.indptr,
+            "synsets": synsets.indices,
+            "depths": np.array([_TAXONOMY_DEPTH.get(word[0], 0) for word in words], np.int8),
+        }
+
+
+@kernel
+def _substitutes(
+    clue: int, entry: int, back: Ints, via: Ints, links: tuple[Ints, Ints], found: Ints, spare: Ints
+) -> int:
+    """Fill `found` by walking back from a clue to the target's place. Gives how many there are."""
+    bounds, fillers = links
+    found[0], size = clue, 1
+    while entry >= 0 and size:
+        if back[entry] < 0:
+            return 0
+        each, added = max(SUBSTITUTES // size, 3), 0
+        for word in found[:size]:
+            first = bounds[word * SIDES + back[entry]]
+            for at in range(
+                first, min(bounds[word * SIDES + back[entry] + 1], first + each, first + SUBSTITUTES - added)
+            ):
+                spare[added] = fillers[at]
+                added += 1
+        for at in range(added):
+            found[at] = spare[at]
+        size, entry = added, via[entry]
+    return size
+
+
+@kernel
+def divergence_from_uniform(distances: Ints, depth: int) -> float:
+    """KL(p ‖ uniform), where p is the Leacock-Chodorow similarity to each sense, normalised."""
+    total = weighted = 0.0
+    for distance in distances:
+        similarity = max(-np.log((distance + 1) / (2 * depth)), 1e-9)
+        total += similarity
+        weighted += similarity * np.log(similarity)
+    return float(weighted / total - np.log(total / len(distances)))
+
+
+@kernel
+def _scores(
+    targets: Ints,
+    bounds: Ints,
+    clues: Ints,
+    back: Ints,
+    via: Ints,
+    links: tuple[Ints, Ints],
+    senses: tuple[Ints, Ints, Ints],
+    hierarchy: tuple[Ints, Ints, Ints, Ints],
+) -> Floats:
+    (sense_bounds, synsets, depth_of), (above_bounds, above, steps, below_root) = senses, hierarchy
+    scores, slot_of = np.zeros(len(clues), np.float32), np.full(len(below_root), -1)
+    found, spare = np.empty(SUBSTITUTES, np.int64), np.empty(SUBSTITUTES, np.int64)
+    for target in range(len(targets)):
+        word = targets[target]
+        if word < 0 or sense_bounds[word + 1] - sense_bounds[word] < 2:
+            continue
+        own = synsets[sense_bounds[word] : sense_bounds[word + 1]]
+        # How far up from each of the target's senses each of their ancestors is.
+        marked, slots = np.empty(40 * len(own), np.int64), 0
+        up = np.full((len(marked), len(own)), _FAR)
+        for sense in range(len(own)):
+            for at in range(above_bounds[own[sense]], above_bounds[own[sense] + 1]):
+                if slot_of[above[at]] < 0:
+                    slot_of[above[at]], marked[slots] = slots, above[at]
+                    slots += 1
+                up[slot_of[above[at]], sense] = steps[at] - 1
+        distances = np.empty(len(own), np.int64)
+        for entry in range(bounds[target], bounds[target + 1]):
+            count = _substitutes(clues[entry], entry, back, via, links, found, spare) if clues[entry] >= 0 else 0
+            for other in found[:count]:
+                if other == word or depth_of[other] != depth_of[word] or sense_bounds[other] == sense_bounds[other + 1]:
+                    continue
+                distances[:] = _FAR
+                for synset in synsets[sense_bounds[other] : sense_bounds[other + 1]]:
+                    for sense in range(len(own)):
+                        # Verbs have many roots, which are taken to meet one step further up.
+                        distances[sense] = min(distances[sense], below_root[synset] + below_root[own[sense]] + 2)
+                    for at in range(above_bounds[synset], above_bounds[synset + 1]):
+                        slot = slot_of[above[at]]
+                        if slot >= 0:
+                            for sense in range(len(own)):
+                                distances[sense] = min(distances[sense], up[slot, sense] + steps[at] - 1)
+                scores[entry] = max(scores[entry], divergence_from_uniform(distances, depth_of[word]))
+        for at in range(slots):
+            slot_of[marked[at]] = -1
+    return scores

@@ -1,0 +1,82 @@
+"""Clues as they are shown: words of the text, with their offsets and paths."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from polyseme.core.arrays import Floats, Ints, Mask, bounds_of, insert_ranked, rounded
+from polyseme.core.kernels import kernel
+from polyseme.core.terms import Terms
+from polyseme.schema.results import Clue
+from polyseme.text.contexts import Contexts
+
+REASONS_SHOWN = 5
+
+_NEGLIGIBLE = 1e-3
+
+
+def shown_clues(contexts: Contexts, terms: Terms, entries: Ints, scores: Floats | None = None) -> list[list[Clue]]:
+    """Each target's clues. `entries` are their paths, or -1 for a word that no path reaches."""
+    tokens, on_path = contexts.parsed.tokens, entries >= 0
+    paths, lengths = np.full((2, len(entries)), None, object)
+    if contexts.parsed.parse.has_dependencies:
+        paths[on_path] = contexts.parsed.tree.spell(contexts.paths, entries[on_path])
+    lengths[on_path] = contexts.paths.length[entries[on_path]]
+    starts, ends = tokens.starts[terms.token].tolist(), tokens.ends[terms.token].tolist()
+    places = zip(contexts.text[terms.target].tolist(), starts, ends, strict=True)
+    words = [tokens.texts[text][start:end] for text, start, end in places]
+    shown_scores = [None] * len(words) if scores is None else rounded(scores)
+    clues = list(map(Clue, words, starts, ends, paths, lengths, shown_scores, rounded(terms.weight)))
+    bounds = bounds_of(np.bincount(terms.target, minlength=len(contexts))).tolist()
+    return [clues[start:end] for start, end in pairwise(bounds)]
+
+
+def reasons(contexts: Contexts, credits: Terms) -> list[list[Clue]]:
+    """The words that spoke most for each target's answer, strongest first."""
+    credits = credits.where(np.argsort(credits.target, kind="stable"))
+    paths = contexts.paths
+    tokens, weights, entries = _strongest(
+        bounds_of(np.bincount(credits.target, minlength=len(contexts))),
+        credits.token,
+        credits.weight,
+        contexts.parsed.can_be_clue,
+        contexts.first,
+        contexts.end,
+        paths.bounds,
+        paths.token,
+    )
+    found = tokens >= 0
+    return shown_clues(contexts, Terms(found.nonzero()[0], tokens[found], weights[found]), entries[found])
+
+
+@kernel
+def _strongest(
+    bounds: Ints,
+    tokens: Ints,
+    credits: Floats,
+    is_word: Mask,
+    firsts: Ints,
+    ends: Ints,
+    path_bounds: Ints,
+    path_tokens: Ints,
+) -> tuple[Ints, Floats, Ints]:
+    best = np.full((len(firsts), REASONS_SHOWN), -1)
+    entries, weights = best.copy(), np.zeros(best.shape, np.float32)
+    totals = np.zeros(len(is_word), np.float32)
+    for target in range(len(firsts)):
+        terms = range(bounds[target], bounds[target + 1])
+        for term in terms:
+            token = tokens[term]
+            if token >= 0 and is_word[token] and not firsts[target] <= token < ends[target]:
+                totals[token] += credits[term]
+        for term in terms:
+            token = tokens[term]
+            if token >= 0:
+                if totals[token] > max(weights[target, -1], _NEGLIGIBLE):
+                    insert_ranked(best[target], weights[target], token, totals[token])
+                totals[token] = 0
+        for entry in range(path_bounds[target], path_bounds[target + 1]):
+            for place in range(REASONS_SHOWN):
+                if path_tokens[entry] == best[target, place]:
+                    entries[target, place] = entry
+    return best, weights, entries

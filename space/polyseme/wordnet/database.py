@@ -1,0 +1,82 @@
+"""WordNet 3.0, memory-mapped.
+
+An *entry* is a lemma in one part of speech. Its *senses* are numbered
+consecutively, commonest first, and each belongs to a *synset*.
+"""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from polyseme.core.arrays import Ints, owners
+from polyseme.store import hdf5
+from polyseme.store.strings import Strings
+from polyseme.store.wordnet_files import wordnet_files
+from polyseme.text.spelling import unaccented
+from polyseme.wordnet.compilation import POINTERS, compile_wordnet
+
+LETTER_OF_TAG = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"}
+TAG_OF_LETTER = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+
+_COMPILED = "wordnet-3.0-v1.h5"
+
+
+class WordNet:
+    def __init__(self, cache: Path) -> None:
+        self._arrays = arrays = hdf5.derived(cache / _COMPILED, lambda: compile_wordnet(wordnet_files(cache)))
+        # By synset.
+        self.names, self.definitions = Strings(arrays, "names"), Strings(arrays, "definitions")
+        self._synonyms, self._examples = Strings(arrays, "synonyms"), Strings(arrays, "examples")
+        self.lexfiles, self.frames = arrays["lexfiles"], arrays["frames"]
+        self.individuals = arrays["individuals"].view(np.bool_)
+        # By entry. `letters` index LETTERS.
+        self.letters = arrays["letters"]
+        self.entries, self.entry_bounds = Strings(arrays, "entries"), arrays["entry_bounds"]
+        # By sense. `tagged` is how often WordNet's makers met it in their tagged texts.
+        self.keys, self.synsets = Strings(arrays, "keys"), arrays["synsets"]
+        self.tagged, self.capitalised = arrays["tagged"], arrays["capitalised"].view(np.bool_)
+        # "Earth" is written both ways, and "Paris" is always `capitalised`.
+        self.can_be_name = arrays["can_be_name"].view(np.bool_)
+
+    @cached_property
+    def entry_numbers(self) -> dict[str, int]:
+        """By a letter, a space and a lemma in lower case: "v give_up"."""
+        return {entry: at for at, entry in enumerate(self.entries.all())}
+
+    @cached_property
+    def entry_of_sense(self) -> Ints:
+        return owners(self.entry_bounds)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each sense's number within its entry, from 1."""
+        ranks: Ints = np.arange(len(self.synsets)) - self.entry_bounds[self.entry_of_sense] + 1
+        return ranks
+
+    def entry(self, lemma: str, letter: str) -> int | None:
+        """In any case, and with or without accents: WordNet has none."""
+        return self.entry_numbers.get(f"{letter} {unaccented(lemma.lower()).replace(' ', '_')}")
+
+    def senses(self, entry: int) -> range:
+        return range(self.entry_bounds[entry], self.entry_bounds[entry + 1])
+
+    def reading(self, sense: int) -> tuple[str, str]:
+        """A sense's lemma and Universal tag."""
+        entry = self.entries[self.entry_of_sense[sense]]
+        return entry[2:].replace("_", " "), TAG_OF_LETTER[entry[0]]
+
+    def synonyms(self, synset: int) -> list[str]:
+        return [word.replace("_", " ") for word in self._synonyms[synset].split()]
+
+    def examples(self, synset: int) -> list[str]:
+        return [example for example in self._examples[synset].split("\t") if example]
+
+    def links(self, kinds: str) -> sparse.csr_array:
+        """A 1 from each synset to those that it points to by these kinds of pointer."""
+        size, arrays = len(self.names), self._arrays
+        chosen = np.isin(arrays["pointer_kinds"], [POINTERS.index(kind) for kind in kinds])
+        sources = owners(arrays["pointer_bounds"])[chosen]
+        pairs = (np.ones(len(sources), np.bool_), (sources, arrays["pointer_targets"][chosen]))
+        return sparse.csr_array(pairs, (size, size)).astype(np.float32)

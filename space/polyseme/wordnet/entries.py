@@ -1,0 +1,157 @@
+"""Which of WordNet's senses a word could have, given its form, lemma and part of speech."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.core.arrays import Ints
+from polyseme.schema.results import Fallback
+from polyseme.text.morphology import Morphology
+from polyseme.text.parse import Parse
+from polyseme.text.targets import Target
+from polyseme.wordnet.compilation import LETTERS
+from polyseme.wordnet.database import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
+from polyseme.wordnet.slurs import Slurs
+
+_CACHED = 40_000
+_PERSON = 18
+_ROLES = {
+    **dict.fromkeys(["amod", "compound", "nmod", "acomp", "oprd"], "a"),
+    **dict.fromkeys(["nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos"], "n"),
+    **dict.fromkeys(["advmod", "npadvmod"], "r"),
+}
+_OTHER_LETTERS = {"n": "avr", "v": "anr", "a": "nvr", "r": "anv", None: "ranv"}
+
+
+READINGS = 3 + len(LETTERS)
+"""How an entry relates to the parser's reading of a word: it is that reading, the inflected form
+itself ("glasses"), another lemma ("leaf" for "leaves"), or one that the parser took for each part of speech."""
+ITSELF, OTHER_LEMMA = 1, 2
+
+
+class WordSenses(NamedTuple):
+    """The senses to choose from, and the reading that each belongs to."""
+
+    senses: Ints
+    readings: Ints
+    fallback: Fallback | None = None
+    has_slur: bool = False
+
+
+def word_senses(senses: Ints, fallback: Fallback | None = None) -> WordSenses:
+    return WordSenses(senses, _zeros(len(senses)), fallback)
+
+
+@lru_cache(256)
+def _zeros(count: int) -> Ints:
+    """Shared, since choices are remembered in their tens of thousands."""
+    return np.zeros(count, np.int64)
+
+
+_NO_SENSES, _NAME = word_senses(_zeros(0), "no_senses"), word_senses(_zeros(0), "name")
+
+
+class Entries:
+    def __init__(self, wordnet: WordNet, morphology: Morphology) -> None:
+        self._wordnet, self._morphology = wordnet, morphology
+        self._slurs = Slurs(wordnet)
+        self.of_word = lru_cache(_CACHED)(self._of_word)
+        self.of_lemma = lru_cache(_CACHED)(self._of_lemma)
+        self.of_name = lru_cache(_CACHED // 2)(self._of_name)
+        self.of_entry = lru_cache(_CACHED // 2)(self._of_entry)
+
+    def _of_entry(self, entry: int) -> WordSenses:
+        senses = np.array(self._wordnet.senses(entry))
+        has_slur = any(map(self._slurs.has_synset, self._wordnet.synsets[senses].tolist()))
+        return word_senses(senses)._replace(has_slur=has_slur)
+
+    def of_readings(self, readings: Mapping[int, int], fallback: Fallback | None = None) -> WordSenses:
+        """The senses of several entries, given the reading that each is."""
+        parts = list(map(self.of_entry, readings))
+        kinds = np.array(list(readings.values())).repeat([len(part.senses) for part in parts])
+        senses = np.concatenate([part.senses for part in parts])
+        return WordSenses(senses, kinds, fallback, any(part.has_slur for part in parts))
+
+    def without_slurs(self, choice: WordSenses, *, is_sure: bool, is_counted: bool) -> WordSenses:
+        """For a name. Unless it `is_sure` to be one, only the slurs that WordNet spells as names go, such as Jerry.
+
+        "The Indians" are counted, and keep a sense whose usage domain is meant for another of its words.
+        """
+        wordnet, is_slur = self._wordnet, self._slurs.is_glossed_as_one if is_counted else self._slurs.has_synset
+        dropped = np.array(list(map(is_slur, wordnet.synsets[choice.senses].tolist())))
+        kept = ~(dropped & (is_sure | wordnet.can_be_name[choice.senses]))
+        return WordSenses(choice.senses[kept], choice.readings[kept], choice.fallback) if kept.any() else _NAME
+
+    def _of_word(self, form: str, lemma: str, tag: str, role: str | None = None) -> WordSenses:
+        """The parser's reading, and those that it is often confused with. If WordNet lacks it, any other.
+
+        `role` is what the word does in its sentence. Without one, its tag is taken on trust.
+        """
+        own = LETTER_OF_TAG.get(tag)
+        for letter in (own or "") + _OTHER_LETTERS[own]:
+            if entries := self._readings(form, lemma if letter == own else None, letter):
+                break
+        else:
+            return _NO_SENSES
+        itself = self._wordnet.entry(form, letter)
+        readings = {
+            entry: 0 if entry == entries[0] else ITSELF if entry == itself else OTHER_LEMMA for entry in entries
+        }
+        for other in "" if role is None else _confusable(form, lemma, letter, role):
+            readings |= dict.fromkeys(self._readings(form, None, other)[:1], 3 + LETTERS.index(letter))
+        fallback: Fallback | None = None if letter == own else "other_pos"
+        if list(readings.values()) == [0]:
+            only = self.of_entry(entries[0])
+            return only._replace(fallback=fallback) if fallback else only
+        return self.of_readings(readings, fallback)
+
+    def _readings(self, form: str, lemma: str | None, letter: str) -> list[int]:
+        """A form's entries in one part of speech, the likeliest first."""
+        plausible = [word for word, pos in self._morphology.lemmas(form) if pos == TAG_OF_LETTER[letter]]
+        words = [lemma, form, *plausible] if lemma else [*plausible, form] if letter == "v" else [form, *plausible]
+        entries = list(dict.fromkeys(entry for word in words if (entry := self._entry(word, letter)) is not None))
+        return entries[:1] if lemma == form and letter == "n" else entries
+
+    def _of_lemma(self, lemma: str, tag: str) -> WordSenses:
+        """The senses of a lemma that the user gave."""
+        own = LETTER_OF_TAG.get(tag)
+        for letter in (own or "") + _OTHER_LETTERS[own]:
+            if (entry := self._entry(lemma, letter)) is not None:
+                return self.of_entry(entry)._replace(fallback=None if letter == own else "other_pos")
+        return _NAME if tag == "PROPN" else _NO_SENSES
+
+    def _of_name(self, form: str, in_longer_name: bool) -> WordSenses:
+        """Only the senses that WordNet capitalises. The Smith of "Ann Smith" is none of its Smiths."""
+        wordnet = self._wordnet
+        word = self._of_word(form, self._morphology.base(form), "NOUN")
+        if not len(senses := word.senses):
+            return _NAME
+        senses = senses[wordnet.can_be_name[senses]]
+        if in_longer_name:
+            synsets = wordnet.synsets[senses]
+            senses = senses[~(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON))]
+        return word_senses(senses)._replace(has_slur=word.has_slur) if len(senses) else _NAME
+
+    def _entry(self, word: str, letter: str) -> int | None:
+        if word.isalpha():
+            return self._wordnet.entry(word, letter)
+        spellings = (word, word.replace("-", " "), word.replace(" ", "-"), word.replace("-", ""), word.rstrip("."))
+        for spelling in spellings:
+            if (entry := self._wordnet.entry(spelling, letter)) is not None:
+                return entry
+        return None
+
+
+def role_of(parse: Parse, target: Target) -> str:
+    """The part of speech that a word's place in the sentence suggests, or "" if none."""
+    return _ROLES.get(parse.deps[target.head], "")
+
+
+def _confusable(form: str, lemma: str, letter: str, role: str) -> str:
+    """Where the parser and WordNet draw the lines between parts of speech differently."""
+    if letter == "v":
+        return "" if form == lemma or form.endswith("s") else "an" if form.endswith("ing") else "a"
+    by_role = role if role + letter in ("an", "na", "ra", "ar") else ""
+    return by_role + "v" * form.endswith(("ing", "ed"))

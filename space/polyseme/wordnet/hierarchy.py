@@ -1,0 +1,74 @@
+"""WordNet's hierarchy of hypernyms, in the forms that the measures over it need."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from polyseme.core.arrays import Array, Floats, Ints, bounds_of, ranges
+from polyseme.store import hdf5
+from polyseme.wordnet.database import WordNet
+
+
+class Hierarchy:
+    """`ancestors` has, for each synset, 1 + the fewest steps up to each synset above it, itself included."""
+
+    def __init__(self, wordnet: WordNet, cache: Path) -> None:
+        self.wordnet = wordnet
+        arrays = hdf5.derived(cache / "hierarchy-v1.h5", lambda: _closure(wordnet))
+        size = len(wordnet.names)
+        self.ancestors = sparse.csr_array((arrays["steps"], arrays["ancestors"], arrays["bounds"]), (size, size))
+        self.parents, self.depths, self.leaves = arrays["parents"], arrays["depths"], arrays["leaves"]
+        self.branches = 1 + np.bincount(self.parents[self.parents >= 0], minlength=size)
+
+    def synsets_of(self, lemmas: Iterable[str], letter: str) -> sparse.csr_array:
+        """A row for each lemma, with a 1 for each of its synsets."""
+        wordnet = self.wordnet
+        entries = np.array(
+            [-1 if (entry := wordnet.entry(lemma, letter)) is None else entry for lemma in lemmas], np.int64
+        )
+        starts = wordnet.entry_bounds[entries]
+        ends = np.where(entries < 0, starts, wordnet.entry_bounds[entries + 1])
+        synsets = wordnet.synsets[ranges(starts, ends)[1]]
+        return sparse.csr_array(
+            (np.ones(len(synsets), np.float32), synsets, bounds_of(ends - starts)), (len(entries), len(wordnet.names))
+        )
+
+    def class_counts(self, synsets: sparse.csr_array, counts: Floats | Ints) -> tuple[Ints, Floats]:
+        """Share each word's count among its synsets, and add each share to every ancestor once."""
+        senses = np.diff(synsets.indptr)
+        above = self.ancestors[synsets.indices]
+        classes, place = np.unique(above.indices, return_inverse=True)
+        return classes, np.bincount(
+            place, np.repeat(np.repeat(counts / np.maximum(senses, 1), senses), np.diff(above.indptr))
+        ).astype(np.float64)
+
+
+def _closure(wordnet: WordNet) -> dict[str, Array]:
+    up = wordnet.links("@")
+    steps = frontier = sparse.eye_array(up.shape[0], format="csr", dtype=np.float32)
+    distance = 1
+    while frontier.nnz:
+        reached = (frontier @ up).sign()
+        frontier = reached - reached * steps.sign()
+        frontier.eliminate_zeros()
+        steps = steps + frontier * (distance := distance + 1)
+    steps.sort_indices()
+    # The tree keeps one hypernym for each synset, and gives each synset a leaf of its own.
+    has_parent = np.diff(up.indptr) > 0
+    parents = np.full(up.shape[0], -1)
+    parents[has_parent] = up.indices[up.indptr[:-1][has_parent]]
+    depths, leaves, above = np.zeros(len(parents), np.int64), np.ones(len(parents), np.int64), parents.copy()
+    for _ in range(2 * distance):
+        depths += above >= 0
+        leaves += np.bincount(above[above >= 0], minlength=len(parents))
+        above = np.where(above >= 0, parents[above], -1)
+    return {
+        "steps": steps.data.astype(np.int8),
+        "ancestors": steps.indices.astype(np.int32),
+        "bounds": steps.indptr.astype(np.int32),
+        "parents": parents,
+        "depths": depths,
+        "leaves": leaves,
+    }

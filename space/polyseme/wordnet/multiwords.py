@@ -1,0 +1,124 @@
+"""Finding WordNet's entries of several words in a parse: "grand jury", "took place", "gave it up"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from polyseme.text.parse import Parse
+from polyseme.text.spelling import all_unaccented
+from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
+
+_JOINT = re.compile(r"[_-]|(?='s(?:_|$))")
+_NOUN_TAGS = ("NOUN", "PROPN")
+
+
+class Multiword(NamedTuple):
+    """The tokens from `first` up to `end`, and a particle that lies apart from them, or -1."""
+
+    first: int
+    end: int
+    particle: int
+    entry: int
+    plausibility: float
+    """How often a match of this kind is meant as the entry, where SemCor has no word on this one."""
+
+
+@lru_cache(1)
+def _tables(wordnet: WordNet) -> tuple[dict[str, tuple[tuple[str, int], ...]], dict[str, frozenset[str]]]:
+    """The entries by their parts, joined with spaces; a beginning that is no entry itself has none.
+
+    And what can follow each first word, which rules out most tokens at a glance.
+    """
+    entries: dict[str, tuple[tuple[str, int], ...]] = {}
+    seconds: defaultdict[str, list[str]] = defaultdict(lambda: ["-"])
+    for entry, number in wordnet.entry_numbers.items():
+        if "_" in entry or "-" in entry:
+            parts = _JOINT.split(entry[2:])
+            seconds[key := parts[0]].append(parts[1])
+            for part in parts[1:]:
+                entries.setdefault(key, ())
+                key = f"{key} {part}"
+            entries[key] = (*entries.get(key, ()), (entry[0], number))
+    return entries, {first: frozenset(words) for first, words in seconds.items()}
+
+
+class Multiwords:
+    """`evidence` gives, for an entry, how often SemCor tags it and how often it matches there."""
+
+    def __init__(self, wordnet: WordNet, evidence: Mapping[int, tuple[int, int]]) -> None:
+        self._evidence = evidence
+        self._entries, self._seconds = _tables(wordnet)
+
+    def find(self, parse: Parse) -> dict[int, Multiword]:
+        """The likely ones, the longest first from left to right, by each of their tokens."""
+        found: dict[int, Multiword] = {}
+        for match in self.matches(parse):
+            tagged, matched = self._evidence.get(match.entry, (0, 0))
+            tokens = [*range(match.first, match.end), *[match.particle] * (match.particle >= 0)]
+            if (tagged + 2 * match.plausibility) / (matched + 2) >= 0.5 and found.keys().isdisjoint(tokens):
+                found |= dict.fromkeys(tokens, match)
+        return found
+
+    def matches(self, parse: Parse) -> Iterator[Multiword]:
+        """Every match that the parse allows, by first token, and the longest first."""
+        known, forms, lemmas = self._entries, all_unaccented(parse.tokens.forms), all_unaccented(parse.lemmas)
+        sentence_of = [*parse.tokens.sentence_of.tolist(), -1]
+        for first in self._possible_firsts(parse, forms, lemmas):
+            form, lemma = forms[first], lemmas[first]
+            # The form is tried before the lemma: "tracked vehicle" is no "track vehicle".
+            keys = [form] if form == lemma else [form, lemma.lower()]
+            # But in "he lay down", the grammar has chosen "lie".
+            if form in parse.morphology.homographs and parse.pos[first] == "VERB":
+                keys = keys[::-1]
+            spans: list[tuple[int, str]] = []
+            at = first + 1
+            while keys and sentence_of[at] == sentence_of[first]:
+                if forms[at] != "-":
+                    words = (forms[at],) if forms[at] == lemmas[at] else (forms[at], lemmas[at].lower())
+                    keys = [longer for key in keys for word in words if (longer := f"{key} {word}") in known]
+                    spans[:0] = [(at + 1, key) for key in keys if known[key]]
+                at += 1
+            for end, key in spans:
+                if match := self._match(parse, forms, first, end, key):
+                    yield match
+            if (particle := parse.particles.get(first, first)) > first + 1:
+                entries = dict(known.get(f"{lemma.lower()} {forms[particle]}", ()))
+                if "v" in entries:
+                    yield Multiword(first, first + 1, particle, entries["v"], 0.9)
+
+    def _possible_firsts(self, parse: Parse, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
+        forms, lemmas = [*forms, ""], [*map(str.lower, lemmas), ""]
+        seconds, none, particles = self._seconds, frozenset[str](), parse.particles
+        return [
+            at
+            for at in parse.parsed_tokens.tolist()
+            if forms[at + 1] in (after := seconds.get(forms[at], none))
+            or lemmas[at + 1] in after
+            or forms[at + 1] in (after := seconds.get(lemmas[at], none))
+            or lemmas[at + 1] in after
+            or at in particles
+        ]
+
+    def _match(self, parse: Parse, forms: Sequence[str], first: int, end: int, key: str) -> Multiword | None:
+        pos, heads = parse.pos, parse.heads[first:end].tolist()
+        words = [at for at in range(first, end) if forms[at] != "-"]
+        inflected = {at for at, part in zip(words, key.split(" "), strict=False) if forms[at] != part}
+        outward = [at for at in words if not first <= heads[at - first] < end or heads[at - first] == at]
+        hyphenated = end - first == 2 * len(words) - 1
+        head = outward[-1] if outward else words[-1]
+        is_phrase = hyphenated or len({heads[at - first] for at in outward}) == 1
+        own = LETTER_OF_TAG.get(pos[head], "r")
+        if hyphenated and parse.deps[head] in ("amod", "nmod", "compound"):
+            own = "a"
+        for letter, entry in sorted(self._entries[key], key=lambda option: option[0] != own):
+            if letter == "v" and LETTER_OF_TAG.get(pos[first]) == "v" and inflected <= {first} and is_phrase:
+                by_preposition = pos[end - 1] in ("ADP", "PART", "PRON") and parse.deps[end - 1] != "prt"
+                return Multiword(first, end, -1, entry, 0.3 if by_preposition else 0.8)
+            if letter == "n" and (hyphenated or pos[head] in _NOUN_TAGS) and is_phrase:
+                if all(pos[at] in _NOUN_TAGS for at in inflected):
+                    return Multiword(first, end, -1, entry, 0.3 if pos[first] == "DET" else 0.8)
+            elif letter in "ar" and not inflected:
+                return Multiword(first, end, -1, entry, 0.7 if is_phrase else 0.2)
+        return None

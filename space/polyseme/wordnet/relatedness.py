@@ -1,0 +1,129 @@
+"""How related a word's senses are to each of its neighbours: the best score over the neighbour's own senses."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from polyseme.core.arrays import Array, Floats, Ints, unit
+from polyseme.schema.requests import Measure
+from polyseme.store import hdf5
+from polyseme.store.space import Space, Table
+from polyseme.text.parser import Parser
+from polyseme.wordnet.glosses import RINGS, related
+from polyseme.wordnet.hierarchy import Hierarchy
+
+# JCN is infinite for a sense and itself.
+_LEAST_DISTANCE = 0.5
+_SHARPNESS = 4
+_TEXTS_AT_ONCE = 5_000
+
+
+def jcn(information: Floats, ours: sparse.csr_array, theirs: sparse.csr_array, own: Floats, other: Floats) -> Floats:
+    """Jiang and Conrath (1997): 1 / (IC(s) + IC(t) - 2 IC(their most informative common ancestor)).
+
+    `ours` and `theirs` hold synsets' ancestors, and `own` and `other` their information content.
+    """
+    classes = np.unique(ours.indices)
+    above_ours, above_theirs = (ancestors[:, classes].toarray() > 0 for ancestors in (ours, theirs))
+    common = above_ours[:, None] & above_theirs
+    distance = own[:, None] + other - 2 * (common * information[classes]).max(axis=2, initial=0)
+    scores: Floats = common.any(axis=2) / np.maximum(distance, _LEAST_DISTANCE)
+    return scores
+
+
+def lesk(ours: sparse.csr_array, theirs: sparse.csr_array) -> Floats:
+    """How many words two definitions share, as a part of how many they have."""
+    ours, theirs = ours.sign(), theirs.sign()
+    sizes = np.sqrt(np.maximum(np.outer(ours.sum(axis=1), theirs.sum(axis=1)), 1))
+    scores: Floats = (ours @ theirs.T).toarray() / sizes
+    return scores
+
+
+def distributional_lesk(ours: Floats, theirs: Floats) -> Floats:
+    """The product of two sums of unit vectors is the sum of their words' similarities, 1 for equal words.
+
+    Any two definitions are a little alike, so the cosine is sharpened.
+    """
+    scores: Floats = np.maximum(unit(ours) @ unit(theirs).T, 0) ** _SHARPNESS
+    return scores
+
+
+def bags(texts: Sequence[str], parser: Parser, numbers: "defaultdict[str, int]") -> tuple[Ints, Ints]:
+    """The text and the number of each lemma that is no stop word."""
+    morphology, owners, words = parser.morphology, [], []
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
+        text = tokens.text_of + first
+        kept = [at for at in np.flatnonzero(tokens.is_word).tolist() if tokens.forms[at] not in morphology.stop_words]
+        owners += text[kept].tolist()
+        words += [numbers[morphology.base(tokens.forms[at])] for at in kept]
+    return np.array(owners, np.int32), np.array(words, np.int32)
+
+
+def best_by_neighbour(scores: Floats, bounds: Ints) -> Floats:
+    """The maximum over each neighbour's columns, or 0 for a neighbour that has none."""
+    best, known = np.zeros((len(scores), len(bounds) - 1)), np.flatnonzero(np.diff(bounds))
+    if len(known):
+        best[:, known] = np.maximum.reduceat(scores, bounds[known], axis=1)
+    return best
+
+
+class WordNetRelatedness:
+    def __init__(self, hierarchy: Hierarchy, glosses: Table, space: Space, parser: Parser, cache: Path) -> None:
+        self.hierarchy, self._wordnet, self._glosses = hierarchy, hierarchy.wordnet, glosses
+        self.space, self._parser, self._cache = space, parser, cache
+
+    def __call__(self, senses: Ints, neighbours: Sequence[str], letter: str, measure: Measure) -> Floats:
+        ours, of_neighbours = self._wordnet.synsets[senses], self.hierarchy.synsets_of(neighbours, letter)
+        theirs = of_neighbours.indices
+        if measure == "jcn":
+            information, ancestors = self._information, self.hierarchy.ancestors
+            scores = jcn(information, ancestors[ours], ancestors[theirs], information[ours], information[theirs])
+        elif measure == "lesk":
+            scores = lesk(*(self._around[synsets] @ self.gloss_words[1] for synsets in (ours, theirs)))
+        else:
+            scores = distributional_lesk(self.extended(ours), self.extended(theirs))
+        return best_by_neighbour(scores, of_neighbours.indptr)
+
+    @cached_property
+    def gloss_words(self) -> tuple[list[str], sparse.csr_array]:
+        """The lemmas of all definitions and synonyms, and which of them each synset has."""
+        wordnet = self._wordnet
+
+        def derive() -> dict[str, Array]:
+            texts = [f"{' '.join(wordnet.synonyms(at))} {text}" for at, text in enumerate(wordnet.definitions.all())]
+            numbers: defaultdict[str, int] = defaultdict(count().__next__)
+            synsets, words = bags(texts, self._parser, numbers)
+            return {"synsets": synsets, "words": words, "lemmas": hdf5.packed(list(numbers))}
+
+        arrays = hdf5.derived(self._cache / "gloss-words-v1.h5", derive)
+        pairs = (np.ones(len(arrays["words"]), np.float32), (arrays["synsets"], arrays["words"]))
+        return hdf5.unpacked(arrays["lemmas"]), sparse.csr_array(pairs)
+
+    @cached_property
+    def _around(self) -> sparse.csr_array:
+        """A definition is extended with those of the synsets next to it."""
+        links = related(self._wordnet)
+        return links + sparse.eye_array(links.shape[0], format="csr", dtype=np.float32)
+
+    def extended(self, synsets: Ints) -> Floats:
+        rings = self._glosses[synsets].reshape(len(synsets), RINGS, self._glosses.width // RINGS)
+        extended: Floats = rings[:, 0] + rings[:, 1]
+        return extended
+
+    @cached_property
+    def _information(self) -> Floats:
+        """-log P(synset), from the untagged corpus's counts of lemmas."""
+        lemmas = list(map(self._parser.morphology.base, self.space.forms))
+        information = np.zeros(len(self._wordnet.names))
+        for letter, own in (("n", slice(None)), ("v", self._wordnet.frames > 0)):
+            classes, counts = self.hierarchy.class_counts(self.hierarchy.synsets_of(lemmas, letter), self.space.counts)
+            smoothed = np.ones(len(information))
+            smoothed[classes] += counts
+            information[own] = -np.log(smoothed / smoothed[self.hierarchy.parents < 0].sum())[own]
+        return information

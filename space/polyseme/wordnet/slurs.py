@@ -1,0 +1,48 @@
+"""The senses and words that WordNet marks as slurs or obscenities, by a usage domain or in a gloss."""
+
+import re
+
+from polyseme.wordnet.compilation import LETTERS
+from polyseme.wordnet.database import WordNet
+
+_DOMAINS = ("ethnic_slur.n.01", "disparagement.n.01", "obscenity.n.02")
+_IN_COMMON_USE = 3
+# Football has offensive players, and smells can be offensive too, so the gloss must be speaking of the word.
+_SAYS_SO = re.compile(
+    r"ethnic slur|term of abuse|(?:now considered|regarded as|sometimes) offensive|used pejoratively"
+    r"|\((?:often |sometimes )?(?:offensive|derogatory)"
+    r"|(?:offensive|derogatory|disparaging|pejorative|insulting|contemptuous)\)? (?:term|name|reference)"
+)
+
+
+class Slurs:
+    def __init__(self, wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+        domains = [
+            synset
+            for name in _DOMAINS
+            for synset in wordnet.synsets[self._senses(name.partition(".")[0], "n")].tolist()
+            if wordnet.names[synset] == name
+        ]
+        self._in_domain = frozenset(wordnet.links(";")[:, domains].nonzero()[0].tolist())
+
+    def has_synset(self, synset: int) -> bool:
+        return synset in self._in_domain or self.is_glossed_as_one(synset)
+
+    def is_glossed_as_one(self, synset: int) -> bool:
+        """A usage domain alone may be meant for just one of a synset's words, such as "Red Indian"."""
+        return _SAYS_SO.search(self._wordnet.definitions[synset]) is not None
+
+    def has_word(self, word: str) -> bool:
+        """Whether it can be a slur and, unlike "boy" or "queen", has no harmless sense that is in common use."""
+        wordnet = self._wordnet
+        for letter in LETTERS:
+            senses = self._senses(word, letter)
+            harmless = [sense for sense in senses if not self.has_synset(wordnet.synsets[sense])]
+            if len(harmless) < len(senses) and wordnet.tagged[harmless].sum() < _IN_COMMON_USE:
+                return True
+        return False
+
+    def _senses(self, word: str, letter: str) -> list[int]:
+        entry = self._wordnet.entry(word, letter)
+        return [] if entry is None else list(self._wordnet.senses(entry))
