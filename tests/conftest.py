@@ -8,8 +8,9 @@ import pytest
 from hypothesis import settings
 
 from polyseme import Polyseme
+from polyseme.core.tables import Table
 from polyseme.store.folders import cache_folder
-from polyseme.store.space import VIEWS, Table, write_space
+from polyseme.store.space import VIEWS, write_space
 from polyseme.text.parser import Parser
 from samples import BANKS
 from servers import serving

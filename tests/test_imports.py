@@ -47,3 +47,24 @@ def test_who_may_import_what(packages, users):
     importers = [module for module, names in IMPORTS.items() if any(within(name, packages) for name in names)]
     assert importers
     assert [module for module in importers if not within(module, users)] == []
+
+
+FOLDERS = [
+    "errors", "core", "schema", "store", "files", "text", "wordnet", "lexicon", "vectors", "encoders",
+    "features", "tagging", "induction", "meaning", "engine", "building",
+]  # fmt: skip
+
+
+def test_a_folder_imports_only_from_those_above_it():
+    assert {path.name for path in (ROOT / "space" / "polyseme").glob("[!_]*/")} <= {*FOLDERS, "data"}
+    for at, folder in enumerate(FOLDERS):
+        allowed = [f"polyseme.{name}" for name in FOLDERS[: at + 1]]
+        for module in (module for module in IMPORTS if within(module, allowed[-1:])):
+            ours = [name for name in IMPORTS[module] if within(name, ["polyseme"])]
+            assert [name for name in ours if not within(name, allowed)] == [], module
+
+
+def test_only_the_engine_knows_the_request_types():
+    importers = [module for module, names in IMPORTS.items() if "polyseme.schema.requests" in names]
+    assert "polyseme.engine.engine" in importers
+    assert [m for m in importers if within(m, [f"polyseme.{name}" for name in FOLDERS[3:] if name != "engine"])] == []

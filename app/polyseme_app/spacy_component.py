@@ -50,7 +50,7 @@ class Component:
             return doc
         if not doc.has_annotation("DEP"):
             raise InputError("no_dependencies", "The polyseme component reads the parse. Add it after the parser.")
-        with self._engine.resources.adopting(doc, self._is_default and doc.tensor.ndim == 2):
+        with self._engine.resources.using_parse_of(doc, self._is_default and doc.tensor.ndim == 2):
             for row in self._engine.call("disambiguate", {"text": doc.text, **self._options}):
                 for token in doc.char_span(row.start, row.end) or ():
                     token._.sense, token._.senses = row.sense, [vars(sense) for sense in row.senses]

@@ -7,7 +7,7 @@ from typing import get_args
 
 from polyseme.api import Api
 from polyseme.errors import InputError, NotFoundError
-from polyseme.schema import requests
+from polyseme.schema.options import ClusterMethod, FeatureSet, Filter, Measure, PreferenceModel
 from polyseme_app.endpoints import ENDPOINTS
 
 _NAME = "rehearsal"
@@ -25,14 +25,14 @@ def rehearse(api: Api) -> None:
 def _calls(api: Api) -> Iterator[Callable[[], object]]:
     uses = [use | {"word": "bank"} for use in ENDPOINTS["train"].example_fields["instances"]]
     text = "The bright students gave up the mouse that they had caught in the bank."
-    for clue_filter in get_args(requests.Filter):
+    for clue_filter in get_args(Filter):
         yield partial(api.token_vector, text, clues={"filter": clue_filter})
     yield partial(api.token_vector, text, representation="compact")
     yield partial(api.substitutes, text)
     yield partial(api.similarity, [("cat", "dog"), uses[:2], (uses[0], "dog")])
-    for method in get_args(requests.ClusterMethod):
+    for method in get_args(ClusterMethod):
         yield partial(api.cluster, uses, method=method)
-    for features in get_args(requests.FeatureSet):
+    for features in get_args(FeatureSet):
         yield partial(api.train, _NAME, uses, features=features)
         yield partial(api.disambiguate, text, model=_NAME)
     yield partial(api.put_dictionary, f"{_NAME}-senses", ENDPOINTS["put_dictionary"].example_fields["senses"])
@@ -47,7 +47,7 @@ def _calls(api: Api) -> Iterator[Callable[[], object]]:
             yield partial(api.disambiguate, text, model=model, domain=domain)
         for contexts in ("relations", "proximity"):
             yield partial(api.thesaurus, "bank", contexts=contexts, domain=domain)
-        for measure in get_args(requests.Measure):
+        for measure in get_args(Measure):
             yield partial(api.senses, "bank", measure=measure, domain=domain)
-        for model in get_args(requests.PreferenceModel):
+        for model in get_args(PreferenceModel):
             yield partial(api.preferences, "drink", model=model, domain=domain)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from polyseme import Polyseme, PolysemeError
+from polyseme.core.tables import Table
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
-from polyseme.store.space import VIEWS, Table, write_space
+from polyseme.store.space import VIEWS, write_space
 from samples import BANKS
 
 

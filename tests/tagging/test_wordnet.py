@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from polyseme import Limits, Polyseme, PolysemeError
-from polyseme.engine.batches import Reading
+from polyseme.engine.batches import InstanceStream
 from polyseme.store.default_parser import default_parser
 from polyseme.store.folders import cache_folder
 from polyseme.text.parser import Parser
@@ -192,7 +192,7 @@ def test_bad_instances_leave_no_batch_for_the_collector_to_find(polyseme):
     gc.disable()
     try:
         assert len(polyseme.disambiguate(instances, on_error="skip").errors) == 2
-        assert not [kept for kept in gc.get_objects() if type(kept) is Reading]
+        assert not [kept for kept in gc.get_objects() if type(kept) is InstanceStream]
     finally:
         gc.enable()
 

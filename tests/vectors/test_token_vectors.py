@@ -6,8 +6,8 @@ from hypothesis.extra.numpy import arrays
 
 from polyseme import PolysemeError
 from polyseme.core.arrays import lengths, strongest, unit
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool, removal
-from polyseme.store.space import Table
 from polyseme.vectors.filters import maxzero
 from samples import STRIKE, VARIED
 

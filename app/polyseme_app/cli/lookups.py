@@ -156,10 +156,10 @@ def idioms(
     as_json: Json = False,
 ) -> None:
     """List the corpus's likeliest idioms."""
+    from polyseme.engine.lookups import likeliest_idioms
     from polyseme.engine.resources import Resources
-    from polyseme.lexicon.lookups import likeliest_idioms
     from polyseme.schema.limits import UNLIMITED
 
-    lexicon = Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED).lexicon
-    found = likeliest_idioms(lexicon, kind, among)[:top]
+    resources = Resources(space=space, parser=parser, cache=cache, home=None, limits=UNLIMITED)
+    found = likeliest_idioms(resources.lexicon, resources.constants, kind, among)[:top]
     print_rows([{"phrase": row.phrase, "score": row.score, "frequency": row.frequency} for row in found], as_json)

@@ -8,8 +8,8 @@ from statistics import fmean
 from polyseme.api import Api
 from polyseme.errors import InputError
 from polyseme.schema.instances import Instance
-from polyseme.schema.requests import checked
 from polyseme.schema.results import Agreement
+from polyseme.schema.validation import checked
 from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, percent, read_json_lines, tracked
 

@@ -6,17 +6,16 @@ from statistics import fmean
 import numpy as np
 
 from polyseme.api import Api
+from polyseme.store.fitted import read_constants
 from polyseme_app.evaluation.sets import Fields, percent
-
-COSINE_THRESHOLD = 0.74
-"""Above this, two compact vectors are taken to share a sense. Chosen on WiC's training set."""
 
 
 def evaluate_pairs(api: Api, pairs: list[Fields]) -> list[Fields]:
     rows, same = api.similarity(pairs).results, np.array([pair["same"] for pair in pairs])
+    threshold = read_constants().cosine_threshold
     verdicts = {
         "same_sense over 0.5": [(row.same_sense or 0) > 0.5 for row in rows],
-        f"compact cosine over {COSINE_THRESHOLD}": [(row.score or 0) > COSINE_THRESHOLD for row in rows],
+        f"compact cosine over {threshold}": [(row.score or 0) > threshold for row in rows],
     }
     return [
         {"system": name, "pairs": len(pairs), "accuracy": percent(np.mean(same == said))}

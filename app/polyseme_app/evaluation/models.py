@@ -3,8 +3,8 @@
 from polyseme.api import Api
 from polyseme.errors import InputError
 from polyseme.schema.instances import Instance, label_key
-from polyseme.schema.requests import checked
 from polyseme.schema.results import Disambiguation, WordNetSense
+from polyseme.schema.validation import checked
 from polyseme_app.evaluation.sets import Fields, calibration_error, percent
 
 

@@ -14,15 +14,16 @@ import numpy as np
 from scipy.stats import ttest_rel
 from sklearn.model_selection import KFold
 
-from polyseme.engine.batches import Batch
 from polyseme.engine.resources import Resources
 from polyseme.features.dense_blocks import AVERAGING_REACH
-from polyseme.features.design import DesignMatrix, design_of
-from polyseme.features.recipes import CLUSTER_METHODS, FEATURE_SETS, Method
+from polyseme.features.design import DesignMatrix, design_matrix
+from polyseme.features.recipes import Method, classifier_method, cluster_method
 from polyseme.induction.agreement import agreement
 from polyseme.induction.linkage import group
-from polyseme.schema.requests import SCORING_FILTERS, ClueOptions, ClusterMethod, FeatureSet, InstancesRequest
+from polyseme.schema.options import SCORING_FILTERS, ClueOptions, ClusterMethod, FeatureSet
+from polyseme.schema.requests import InstancesRequest
 from polyseme.tagging.supervised.ridge import PENALTY
+from polyseme.text.batch import Batch
 from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, percent, tracked
 
@@ -42,15 +43,15 @@ SETTINGS = {
 
 class Word:
     def __init__(self, resources: Resources, instances: list[Fields]) -> None:
-        self._describe = resources.describe
-        reading = resources.reader.reading(InstancesRequest.model_validate({"instances": instances}))
-        self._batches: list[Batch] = list(reading.batches(single=True, reach=AVERAGING_REACH))
+        self._extractor, self._constants = resources.extractor, resources.constants
+        stream = resources.reader.stream(InstancesRequest.model_validate({"instances": instances}))
+        self._batches: list[Batch] = list(stream.batches(single=True, reach=AVERAGING_REACH))
         labels = sorted({label for instance in instances for label in instance["labels"]})
         self._is_right = np.array([[label in instance["labels"] for label in labels] for instance in instances])
         self._senses = np.array([labels.index(instance["labels"][0]) for instance in instances])
 
     def purity(self, method: ClusterMethod, clues: ClueOptions | None = None) -> float:
-        design = self._design(CLUSTER_METHODS[method], clues, centred=False)
+        design = self._design(cluster_method(method, self._constants), clues, centred=False)
         return agreement(self._senses, group(design, min(_CLUSTERS, len(design))).labels).purity
 
     def one_cluster(self) -> float:
@@ -58,7 +59,7 @@ class Word:
 
     def accuracy(self, features: FeatureSet, clues: ClueOptions | None = None) -> float:
         """By 10-fold cross-validation of the product's learner, whose Gram matrix serves every fold."""
-        gram, right = self._design(FEATURE_SETS[features], clues, centred=True).gram() + 1, 0
+        gram, right = self._design(classifier_method(features, self._constants), clues, centred=True).gram() + 1, 0
         for train, test in KFold(min(_FOLDS, len(gram)), shuffle=True, random_state=0).split(gram):
             coefficients = np.linalg.solve(
                 gram[np.ix_(train, train)] + PENALTY * np.eye(len(train)), self._is_right[train]
@@ -67,8 +68,10 @@ class Word:
         return right / len(gram)
 
     def _design(self, method: Method, clues: ClueOptions | None, *, centred: bool) -> DesignMatrix:
-        parts = [self._describe(batch, method.recipe, clues or method.clues).features for batch in self._batches]
-        return design_of(parts, centred=centred)
+        parts = [
+            self._extractor.extract(batch, method.recipe, clues or method.clues).features for batch in self._batches
+        ]
+        return design_matrix(parts, centred=centred)
 
 
 def paper_tables(resources: Resources, folders: Sequence[Path]) -> list[list[Fields]]:

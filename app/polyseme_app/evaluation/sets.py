@@ -12,7 +12,7 @@ from polyseme.errors import InputError
 from polyseme.files.reading import read_records
 from polyseme.files.records import Fields as Fields
 from polyseme.schema.instances import Instance
-from polyseme.schema.requests import checked
+from polyseme.schema.validation import checked
 
 Item = TypeVar("Item")
 

@@ -17,13 +17,14 @@ from polyseme.building.space import counting, extension, matrices, vocabulary
 from polyseme.building.tasks import Tasks, load
 from polyseme.building.work_folder import make_shards
 from polyseme.core.arrays import Array
+from polyseme.core.tables import Table
 from polyseme.lexicon import relations
 from polyseme.lexicon.detector import Detector
 from polyseme.lexicon.domains import domain_path
 from polyseme.lexicon.preferences import CLASS_NEIGHBOURS
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
 from polyseme.store import hdf5
-from polyseme.store.space import VIEWS, Space, Table, rarity_weights, write_space
+from polyseme.store.space import VIEWS, Space, rarity_weights, write_space
 
 _NOUNS_WITH_NEIGHBOURS = 12_000
 _NOUNS_A_TASK = 1_000

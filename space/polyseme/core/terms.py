@@ -1,4 +1,8 @@
-"""Terms: which tokens count towards which target, and how much. Every vector here is a sum of them."""
+"""Weighted sums of word vectors, one for each target, and each word's part in them.
+
+A *term* of such a sum is a target, a token and a weight. Context vectors are made by listing terms and
+pooling them, and attributions to tokens are terms too.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,10 +11,12 @@ import numpy as np
 
 from polyseme.core.arrays import Array, Floats, Ints, Mask
 from polyseme.core.kernels import kernel
-from polyseme.store.space import Table
+from polyseme.core.tables import Table
 
 
 class Terms(NamedTuple):
+    """Three arrays with an entry for each term."""
+
     target: Ints
     token: Ints
     weight: Floats

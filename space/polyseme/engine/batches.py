@@ -1,6 +1,6 @@
 """A request's instances, checked and parsed a batch at a time, so that memory stays bounded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,14 @@ from polyseme.engine.answer_size import RowSize
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem
 from polyseme.schema.instances import Instance, is_turned_down
 from polyseme.schema.limits import Limits
-from polyseme.schema.requests import InstancesRequest, checked
+from polyseme.schema.requests import InstancesRequest
+from polyseme.schema.validation import checked
 from polyseme.store.space import Space
-from polyseme.text.contexts import Contexts, Lexical, ParsedTexts
+from polyseme.text.batch import Batch
+from polyseme.text.contexts import Contexts, ParsedTexts
 from polyseme.text.finding import EveryWord, TargetFinder
 from polyseme.text.matching import Matcher
+from polyseme.text.parse import Parse
 from polyseme.text.parser import Parser
 from polyseme.text.targets import content_words
 
@@ -25,40 +28,14 @@ _LEAST_TARGETS_A_WORD = 0.9
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Some targets, with the instances of their parsed and the position of each in the request."""
-
-    contexts: Contexts
-    instances: Sequence[Instance]
-    positions: Sequence[int]
-
-    def subset(self, chosen: Sequence[int]) -> "Batch":
-        return Batch(self.contexts.subset(chosen), self.instances, self.positions)
-
-    def row_fields(self) -> list[Sequence[Any]]:
-        """The fields that every row of an answer begins with, a column each."""
-        contexts, tokens = self.contexts, self.contexts.parsed.tokens
-        texts = contexts.text.tolist()
-        starts, ends = tokens.starts[contexts.first].tolist(), tokens.ends[contexts.end - 1].tolist()
-        return [
-            [self.positions[target.instance] for target in contexts.targets],
-            [self.instances[target.instance].id for target in contexts.targets],
-            [tokens.texts[text][start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
-            starts,
-            ends,
-            [target.lemma for target in contexts.targets],
-            [target.pos for target in contexts.targets],
-        ]
-
-
-@dataclass(frozen=True)
 class InstanceReader:
-    """What it takes to read a request."""
+    """The space, parser and limits that a request's instances are read with."""
 
     space: Space
     parser: Parser
     limits: Limits
-    lexical: Lexical | None = None
+    given_parse: Parse | None = None
+    """The parse of the request's one text, if the caller has made it already."""
 
     def __post_init__(self) -> None:
         if self.parser.language != self.space.language:
@@ -68,11 +45,11 @@ class InstanceReader:
                 f"for {self.parser.language}. Give a parser of the space's language.",
             )
 
-    def reading(self, request: InstancesRequest, *, training: bool = False) -> "Reading":
-        return Reading(self, request, training)
+    def stream(self, request: InstancesRequest, *, training: bool = False) -> "InstanceStream":
+        return InstanceStream(self, request, training)
 
 
-class Reading:
+class InstanceStream:
     """One pass over a request. A bad instance is raised or, if the request says to skip, kept in `errors`."""
 
     def __init__(self, reader: InstanceReader, request: InstancesRequest, training: bool) -> None:
@@ -114,7 +91,9 @@ class Reading:
         """See `TargetFinder` for the options. `row_size` counts towards the limit on an answer."""
         if row_size and not isinstance(unnamed, Matcher):
             self._refuse_far_too_many(row_size.flat)
-        find_targets = TargetFinder(self._reader.parser, unnamed=unnamed, single=single, reach=reach)
+        find_targets = TargetFinder(
+            self._reader.parser, unnamed=unnamed, single=single, reach=reach, given_parse=self._reader.given_parse
+        )
         groups = list(self._groups())
         for done, positions in enumerate(cancellable(groups), 1):
             instances = [self._instances[position] for position in positions]
@@ -127,7 +106,7 @@ class Reading:
                 if self._values * len(groups) > self._limits.max_answer_values * done:
                     self._count_ahead(groups[done:], find_targets, row_size)
                     row_size = None
-            parsed = ParsedTexts(parse, self._reader.space, self._reader.lexical)
+            parsed = ParsedTexts(parse, self._reader.space)
             for first in cancellable(range(0, len(targets), _TARGETS_AT_ONCE)):
                 yield Batch(Contexts(parsed, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
 

@@ -10,26 +10,30 @@ from typing import Any
 from polyseme.core.arrays import Floats
 from polyseme.core.cancellation import cancellable
 from polyseme.core.garbage import collecting_seldom
+from polyseme.core.terms import joined
+from polyseme.engine import lookups
 from polyseme.engine.answer_size import RowSize, clue_values, entry_values, list_values, text_values
-from polyseme.engine.batches import Batch, InstanceReader
+from polyseme.engine.batches import InstanceReader
 from polyseme.engine.disambiguation import Disambiguator
 from polyseme.engine.fingerprints import fingerprints
+from polyseme.engine.pairs import similarities
 from polyseme.engine.resources import Resources
+from polyseme.engine.token_vectors import token_vector_rows
 from polyseme.errors import ForbiddenError, InputError, quoted
-from polyseme.features.recipes import FEATURE_SETS
+from polyseme.features.recipes import cluster_method
 from polyseme.files.reading import read_records
-from polyseme.lexicon import lookups
 from polyseme.meaning import compact
-from polyseme.meaning.similarity import similarities
-from polyseme.meaning.substitutes import Substituter
+from polyseme.meaning.substitutes import SubstituteRanker
 from polyseme.schema import requests, results
 from polyseme.schema.instances import Instance
 from polyseme.schema.limits import UNLIMITED
 from polyseme.schema.operations import OPERATIONS
+from polyseme.schema.options import ClueOptions
+from polyseme.schema.validation import checked
 from polyseme.store import hdf5
 from polyseme.store.named_files import NamedFiles
-from polyseme.vectors.explanations import reasons
-from polyseme.vectors.rows import token_vector_rows
+from polyseme.text.batch import Batch
+from polyseme.vectors.explanations import strongest_clues
 
 # About how many candidates are scored for a target.
 _VALUES_FOR_SUBSTITUTES = 1_000
@@ -42,7 +46,7 @@ class Engine:
 
     def __init__(self, resources: Resources, *, is_public: bool = False) -> None:
         self._is_public = is_public
-        self.resources, self._lexicon = resources, resources.lexicon
+        self.resources, self._lexicon, self._extractor = resources, resources.lexicon, resources.extractor
         self._models, self._dictionaries = resources.models, resources.dictionaries
         self._disambiguate = Disambiguator(resources)
 
@@ -55,62 +59,67 @@ class Engine:
         request_type = OPERATIONS[operation].request
         arguments: list[Any] = [] if name is None else [name]
         if request_type:
-            arguments.append(requests.checked(request_type, body))
+            arguments.append(checked(request_type, body))
         with collecting_seldom():
             return getattr(self, operation)(*arguments)
 
     def warm_up(self) -> None:
         """Fetch, derive and compile what the commonest calls need, so that no request waits for it."""
         words = " ".join(self._reader.space.forms[:8])
-        request = requests.TokenVectorRequest(text=words, start=0, end=1, clues=requests.ClueOptions(filter="maxzero"))
-        for batch in replace(self._reader, limits=UNLIMITED).reading(request).batches():
-            token_vector_rows(batch, request)
-            description = self.resources.describe(batch, FEATURE_SETS["blend"].recipe, request.clues)
-            reasons(batch.contexts, description.credit(description.features.dense, description.features.values))
+        request = requests.TokenVectorRequest(text=words, start=0, end=1, clues=ClueOptions(filter="maxzero"))
+        for batch in replace(self._reader, limits=UNLIMITED).stream(request).batches():
+            token_vector_rows(batch, request, self._extractor.discsubs)
+            blocks = self._extractor.extract(batch, self.resources.constants.classifier_blend, request.clues)
+            strongest_clues(batch.contexts, joined(blocks.attribute(blocks.features.dense, blocks.features.values)))
         if self._reader.space.language == "en":
             self._disambiguate(requests.DisambiguateRequest(text="The bank shut."), UNLIMITED)
 
     def token_vector(self, request: requests.TokenVectorRequest) -> results.Answer[results.TokenVector]:
-        reading = self._reader.reading(request)
+        stream = self._reader.stream(request)
         is_compact = request.representation == "compact"
         columns = len(self._reader.space.columns)
         named = entry_values(min(request.dimensions, columns), _DIMENSIONS_IN_A_ROW)
         rows: list[results.TokenVector] = []
-        for batch in reading.batches(row_size=RowSize((compact.WIDTH if is_compact else columns) + named)):
-            rows += (made := token_vector_rows(batch, request, self._compact(batch) if is_compact else None))
-            reading.count(clue_values(made))
-        return results.Answer(rows, reading.errors)
+        for batch in stream.batches(row_size=RowSize((compact.WIDTH if is_compact else columns) + named)):
+            rows += (
+                made := token_vector_rows(
+                    batch, request, self._extractor.discsubs, self._compact(batch) if is_compact else None
+                )
+            )
+            stream.count(clue_values(made))
+        return results.Answer(rows, stream.errors)
 
     def _compact(self, batch: Batch) -> Floats:
-        judged = self.resources.describe.sense_blocks(batch)
-        return compact.compact_vectors(compact.topics(batch.contexts, judged), judged)
+        senses, weights = self._extractor.sense_distributions(batch), self.resources.constants.compact_blend
+        return compact.compact_vectors(compact.topics(batch.contexts, senses, weights), senses, weights)
 
     def similarity(self, request: requests.SimilarityRequest) -> results.Answer[results.Similarity]:
-        topics = self.resources.bundled_reader if self.resources.describe.all_words else self._reader
-        return similarities(self._reader, topics, self.resources.describe, request)
+        return similarities(self.resources, request)
 
     def substitutes(self, request: requests.SubstitutesRequest) -> results.Answer[results.Substitutes]:
-        reading, describe = self._reader.reading(request), self.resources.describe
+        stream = self._reader.stream(request)
 
         def candidate_values(instance: Instance) -> int:
             texts = list(map(text_values, instance.candidates or ()))
             return list_values(texts, request.top or len(texts), _SUBSTITUTES_IN_A_ROW)
 
-        batches = reading.batches(row_size=RowSize(_VALUES_FOR_SUBSTITUTES, candidate_values))
+        batches = stream.batches(row_size=RowSize(_VALUES_FOR_SUBSTITUTES, candidate_values))
         rows = [
-            row for batch in batches for row in self._substituter.rows(batch, describe.sense_blocks(batch), request.top)
+            row
+            for batch in batches
+            for row in self._ranker.rows(batch, self._extractor.sense_distributions(batch), request.top)
         ]
-        return results.Answer(rows, reading.errors)
+        return results.Answer(rows, stream.errors)
 
     @cached_property
-    def _substituter(self) -> Substituter:
-        return Substituter(self._lexicon)
+    def _ranker(self) -> SubstituteRanker:
+        return SubstituteRanker(self._lexicon, self.resources.constants.substitutes)
 
     def find(self, request: requests.InstancesRequest) -> results.Answer[results.Row]:
-        reading = self._reader.reading(request)
-        batches = reading.batches(row_size=RowSize(len(fields(results.Row))))
+        stream = self._reader.stream(request)
+        batches = stream.batches(row_size=RowSize(len(fields(results.Row))))
         return results.Answer(
-            [row for batch in batches for row in map(results.Row, *batch.row_fields())], reading.errors
+            [row for batch in batches for row in map(results.Row, *batch.row_fields())], stream.errors
         )
 
     def read_file(self, request: requests.ReadFileRequest) -> results.FileRecords:
@@ -135,7 +144,12 @@ class Engine:
         # scikit-learn takes half a second to import, which other calls should not wait for.
         from polyseme.induction.clustering import cluster
 
-        return cluster(self._reader.reading(request), self.resources.describe, request)
+        stream = self._reader.stream(request)
+        batches = stream.batches(single=True, reach=cluster_method(request.method, self.resources.constants).reach)
+        found = cluster(
+            batches, self._extractor, size=stream.size, k=request.k, method=request.method, clues=request.clues
+        )
+        return replace(found, errors=stream.errors)
 
     def disambiguate(self, request: requests.DisambiguateRequest) -> results.Answer[results.Disambiguation]:
         if self._is_public and request.model in self._dictionaries:
@@ -143,7 +157,7 @@ class Engine:
         return self._disambiguate(request, self._reader.limits)
 
     def train(self, name: str, request: requests.TrainRequest) -> results.ModelCard:
-        self._models.store.path(name)
+        self._models.store.check_name(name)
         _check_unused(name, self._dictionaries, "dictionary")
         return self._models.train(name, request)
 
@@ -172,7 +186,7 @@ class Engine:
         if self._is_public and not is_wordnet:
             raise _private("a dictionary's senses")
         dictionary = None if is_wordnet else self._dictionaries[request.dictionary]
-        return self.resources.rankings.look_up(lemma, request, dictionary)
+        return lookups.senses(self.resources.rankings, lemma, request, dictionary)
 
     def domain(self, request: requests.DomainRequest) -> results.Domains:
         self._reader.limits.check("max_text_characters", len(request.text))
@@ -183,10 +197,12 @@ class Engine:
 
     def compositionality(self, request: requests.CompositionalityRequest) -> results.Answer[results.Phrase]:
         self._reader.limits.check("max_instances", len(request.phrases))
-        return lookups.compositionality(self._lexicon, request.kind, cancellable(request.phrases))
+        return lookups.compositionality(
+            self._lexicon, self.resources.constants, request.kind, cancellable(request.phrases)
+        )
 
     def put_dictionary(self, name: str, request: requests.DictionaryRequest) -> results.DictionaryCard:
-        self._dictionaries.path(name)
+        self._dictionaries.check_name(name)
         _check_unused(name, self._models.store, "model")
         self._reader.limits.check("max_training_instances", len(request.senses))
         self._dictionaries.save(name, request.senses)

@@ -8,19 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.encoders.fast import stored
-from polyseme.encoders.fast.encoder import AllWords
+from polyseme.encoders.fast.encoder import FastEncoder
 from polyseme.engine.batches import InstanceReader
 from polyseme.engine.user_models import UserModels
-from polyseme.features.extractor import Describing
+from polyseme.features.extractor import FeatureExtractor
 from polyseme.lexicon.dictionaries import Dictionaries
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.sense_rankings import Rankings
 from polyseme.schema.limits import Limits
+from polyseme.store import hdf5
+from polyseme.store.fitted import read_constants
 from polyseme.store.folders import BUNDLED, cache_folder, home_folder
 from polyseme.store.space import Space
 from polyseme.tagging.supervised.model_store import ModelStore
 from polyseme.text.parser import Parser
-from polyseme.text.spacy_docs import adopting
+from polyseme.text.spacy_docs import parse_of_doc
+from polyseme.vectors.discsubs import Discsubs
 from polyseme.wordnet.database import WordNet
 from polyseme.wordnet.glosses import gloss_table
 from polyseme.wordnet.hierarchy import Hierarchy
@@ -37,13 +40,17 @@ class Resources:
         served = Space(self._folder, self.cache)
         pipeline = Parser(str(parser) if parser else None, self.cache, served.language)
         self.lexicon = Lexicon(served, pipeline.morphology, self._folder, home, self.cache, self._relatedness)
-        self.reader = InstanceReader(served, pipeline, limits, self.lexicon)
-        self.describe = Describing(
-            (lambda: self.all_words) if served.language == "en" else None,
+        self.reader = InstanceReader(served, pipeline, limits)
+        self.constants = read_constants()
+        self.extractor = FeatureExtractor(
+            self.lexicon,
+            Discsubs(self.lexicon),
+            self.constants,
+            (lambda: self.encoder) if served.language == "en" else None,
             None if pipeline.is_default else lambda: self.bundled_reader.parser,
         )
-        all_words = stored.fingerprint(BUNDLED / stored.FILE, self.cache)
-        self.models = UserModels(ModelStore(home, self.cache), self.reader, self.describe, all_words)
+        encoder = hdf5.fingerprint_of(BUNDLED / stored.FILE, "Reinstall Polyseme.")
+        self.models = UserModels(ModelStore(home, self.cache), self.reader, self.extractor, encoder)
         self.dictionaries = Dictionaries(home, served, pipeline)
         self.rankings = Rankings(self.lexicon)
 
@@ -59,11 +66,11 @@ class Resources:
         )
 
     @contextmanager
-    def adopting(self, doc: Any, has_own_states: bool) -> Iterator[None]:
-        """For a while, read every text as a spaCy document has it parsed."""
+    def using_parse_of(self, doc: Any, has_own_states: bool) -> Iterator[None]:
+        """For a while, take a spaCy document's own parse for its text."""
         own, bundled = self.reader, self.bundled_reader
-        parser = adopting(bundled.parser, doc, has_own_states)
-        self.reader, self.bundled_reader = replace(own, parser=parser), replace(bundled, parser=parser)
+        parse = parse_of_doc(bundled.parser, doc, has_own_states)
+        self.reader, self.bundled_reader = replace(own, given_parse=parse), replace(bundled, given_parse=parse)
         try:
             yield
         finally:
@@ -84,9 +91,9 @@ class Resources:
         return self.lexicon.wordnet
 
     @cached_property
-    def all_words(self) -> AllWords:
+    def encoder(self) -> FastEncoder:
         reader = self.bundled_reader
-        return AllWords(BUNDLED / stored.FILE, self.wordnet, reader.space, reader.parser, self.cache)
+        return FastEncoder(BUNDLED / stored.FILE, self.wordnet, reader.space, reader.parser, self.cache)
 
     def _relatedness(self) -> WordNetRelatedness:
         space, parser = self.bundled_reader.space, self.bundled_reader.parser

@@ -5,64 +5,64 @@ from dataclasses import asdict, replace
 
 from polyseme.engine.batches import InstanceReader
 from polyseme.errors import PolysemeError
-from polyseme.features.extractor import Describing
-from polyseme.features.recipes import FEATURE_SETS, FEATURES_VERSION
+from polyseme.features.extractor import FeatureExtractor
+from polyseme.features.recipes import classifier_method
 from polyseme.schema.limits import UNLIMITED
 from polyseme.schema.requests import InstancesRequest, TrainRequest
 from polyseme.schema.results import Addition, LabelledInstance, ModelCard, Models
 from polyseme.tagging.supervised.labelled_uses import unify_labels, use_key
-from polyseme.tagging.supervised.model import Model, Training
+from polyseme.tagging.supervised.model import Model, TrainingOptions
 from polyseme.tagging.supervised.model_store import ModelStore
-from polyseme.tagging.supervised.training import Examples, train_model
+from polyseme.tagging.supervised.training import TrainingSet, train_model
 from polyseme.text.matching import whole_forms
 from polyseme.text.spelling import with_spaces
 
 
 class UserModels:
-    def __init__(self, store: ModelStore, reader: InstanceReader, describe: Describing, all_words: str) -> None:
-        """`all_words` is the fingerprint of the all-words model."""
-        self._describe = describe
+    def __init__(self, store: ModelStore, reader: InstanceReader, extractor: FeatureExtractor, encoder: str) -> None:
+        """`encoder` is the fingerprint of the encoder's file."""
+        self._extractor = extractor
         self.store = store
         self._reader = reader
         self._basis: dict[str, str | int] = {
             "space": reader.space.fingerprint,
             "parser": reader.parser.fingerprint,
-            "all_words": all_words,
-            "features": FEATURES_VERSION,
+            "encoder": encoder,
+            "features": extractor.fingerprint,
         }
 
     def train(self, name: str, request: TrainRequest) -> ModelCard:
-        self.store.path(name)
-        reading = self._reader.reading(request, training=True)
-        clues = request.clues or FEATURE_SETS[request.features].clues
-        examples = Examples(Training(request.features, clues, request.pooled), self._describe)
-        examples.read(reading.batches(single=True), {})
-        examples.notes = unify_labels(examples.instances, [], request.pooled)
-        model = train_model(name, examples, self._basis)
+        self.store.check_name(name)
+        stream = self._reader.stream(request, training=True)
+        clues = request.clues or classifier_method(request.features, self._extractor.constants).clues
+        dataset = TrainingSet(TrainingOptions(request.features, clues, request.pooled), self._extractor)
+        dataset.read(stream.batches(single=True), {})
+        dataset.notes = unify_labels(dataset.instances, [], request.pooled)
+        model = train_model(name, dataset, self._basis)
         with self.store.lock(name):
-            self.store.save(model, examples.instances)
-        return replace(model.card, errors=reading.errors)
+            self.store.save(model, dataset.instances)
+        return replace(model.card, errors=stream.errors)
 
     def add(self, name: str, request: InstancesRequest) -> Addition:
         """Retrain with more instances. One of a use that the model has already takes the old one's place."""
-        self.store.model(name)
-        reading = self._reader.reading(request, training=True)
+        self.store.require(name)
+        stream = self._reader.stream(request, training=True)
         with self.store.lock(name):
             old = self.store.model(name)
-            added = Examples(old.training, self._describe)
+            added = TrainingSet(old.options, self._extractor)
             known = {form: with_spaces(lemma) for form, lemma in whole_forms(old.words).items()}
-            added.read(reading.batches(single=True), known)
+            added.read(stream.batches(single=True), known)
             stored, uses = self.store.instances(name), set(map(use_key, added.instances))
             kept = [instance for instance in stored if use_key(instance) not in uses]
             replaced = len(uses.intersection(map(use_key, stored)))
             self._reader.limits.check("max_training_instances", len(kept) + len(uses))
-            added.notes = unify_labels(added.instances, kept, old.training.pooled)
-            examples = self._examples(old.training, kept)
-            examples.extend(added)
-            model = train_model(name, examples, self._basis)
-            self.store.save(model, examples.instances)
+            added.notes = unify_labels(added.instances, kept, old.options.pooled)
+            dataset = self._dataset(old.options, kept)
+            dataset.extend(added)
+            model = train_model(name, dataset, self._basis)
+            self.store.save(model, dataset.instances)
         return Addition(
-            **vars(replace(model.card, errors=reading.errors)), added=len(uses) - replaced, replaced=replaced
+            **vars(replace(model.card, errors=stream.errors)), added=len(uses) - replaced, replaced=replaced
         )
 
     def usable(self, name: str) -> Model:
@@ -82,11 +82,11 @@ class UserModels:
         return listing
 
     def _retrained(self, old: Model, instances: Sequence[LabelledInstance]) -> Model:
-        return train_model(old.card.name, self._examples(old.training, instances), self._basis)
+        return train_model(old.card.name, self._dataset(old.options, instances), self._basis)
 
-    def _examples(self, training: Training, instances: Sequence[LabelledInstance]) -> Examples:
+    def _dataset(self, options: TrainingOptions, instances: Sequence[LabelledInstance]) -> TrainingSet:
         request = InstancesRequest(instances=[asdict(instance) for instance in instances])
-        examples = Examples(training, self._describe)
+        dataset = TrainingSet(options, self._extractor)
         reader = replace(self._reader, limits=UNLIMITED)
-        examples.read(reader.reading(request, training=True).batches(single=True), {})
-        return examples
+        dataset.read(reader.stream(request, training=True).batches(single=True), {})
+        return dataset

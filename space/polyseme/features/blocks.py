@@ -1,5 +1,6 @@
-"""The kinds of feature block. Each gives unit rows, and can say which tokens pushed a row which way."""
+"""The kinds of feature block. Each has a unit-length row for each target, and attributes a score to tokens."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -7,8 +8,8 @@ from typing import Protocol
 import numpy as np
 
 from polyseme.core.arrays import Array, Floats, Ints, lengths
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, plain_terms, pool, project, removal
-from polyseme.store.space import Table
 from polyseme.text.contexts import Contexts
 
 NO_TERMS = plain_terms(np.zeros(0, np.int64), np.zeros(0, np.int64))
@@ -19,51 +20,46 @@ class DenseBlock(Protocol):
     def vectors(self) -> Floats:
         """One unit row for each target."""
 
-    def credit(self, gradient: Floats) -> list[Terms]:
-        """How much each token adds to its target's `vectors` · `gradient`, to first order."""
+    def attribute(self, directions: Floats) -> list[Terms]:
+        """How much each token adds to the product of its target's row with that target's direction."""
 
 
-class Fixed:
-    """Vectors that no one token of the context answers for."""
+class NormalisedBlock:
+    """Any vectors, scaled to length 1. `attribute_raw` attributes the unscaled ones; without it, no token is a clue."""
 
-    def __init__(self, raw: Floats) -> None:
-        self._lengths = lengths(raw)[:, None]
+    def __init__(self, raw: Floats, attribute_raw: Callable[[Floats], list[Terms]] | None = None) -> None:
+        self._lengths, self._attribute_raw = lengths(raw)[:, None], attribute_raw
         self.vectors = raw / self._lengths
 
-    def credit(self, gradient: Floats) -> list[Terms]:
-        return []
-
-    def raw_gradient(self, gradient: Floats) -> Floats:
-        """Carry a gradient back through the scaling to unit length."""
-        along = np.einsum("ij,ij->i", gradient, self.vectors)[:, None]
-        raw: Floats = (gradient - along * self.vectors) / self._lengths
-        return raw
+    def attribute(self, directions: Floats) -> list[Terms]:
+        if not self._attribute_raw:
+            return []
+        # A change along a row itself is undone by the scaling.
+        along = np.einsum("ij,ij->i", directions, self.vectors)[:, None]
+        return self._attribute_raw((directions - along * self.vectors) / self._lengths)
 
 
-class Pooled(Fixed):
-    """A weighted sum of tokens' rows."""
+class PooledBlock(NormalisedBlock):
+    """A weighted sum of tokens' rows in a table. A token's attribution is the effect of removing it."""
 
     def __init__(self, contexts: Contexts, terms: Terms, table: Table) -> None:
         self._terms, self._rows, self._table = terms, contexts.parsed.rows, table
         super().__init__(pool(terms, self._rows, table, len(contexts)))
 
-    def credit(self, gradient: Floats) -> list[Terms]:
-        effects = removal(self._terms, self._rows, self._table, self.vectors, self._lengths, gradient)
+    def attribute(self, directions: Floats) -> list[Terms]:
+        effects = removal(self._terms, self._rows, self._table, self.vectors, self._lengths, directions)
         return [self._terms._replace(weight=effects)]
 
 
-class Multiplied(Fixed):
+def token_vector_block(contexts: Contexts, token_vectors: Floats, type_vectors: Floats, clues: Terms) -> DenseBlock:
     """The square root of token vectors, which keeps their few large values from drowning the rest."""
+    roots, parsed = np.sqrt(token_vectors), contexts.parsed
 
-    def __init__(self, contexts: Contexts, token_vectors: Floats, type_vectors: Floats, clues: Terms) -> None:
-        self._parsed, self._types, self._clues = contexts.parsed, type_vectors, clues
-        self._roots = np.sqrt(token_vectors)
-        super().__init__(self._roots)
+    def attribute(directions: Floats) -> list[Terms]:
+        by_clue_row = directions * type_vectors / np.maximum(2 * roots, np.float32(1e-6))
+        return [clues._replace(weight=project(clues, parsed.rows, parsed.space.ppmi, by_clue_row))]
 
-    def credit(self, gradient: Floats) -> list[Terms]:
-        by_clue_row = self.raw_gradient(gradient) * self._types / np.maximum(2 * self._roots, np.float32(1e-6))
-        moved = project(self._clues, self._parsed.rows, self._parsed.space.ppmi, by_clue_row)
-        return [self._clues._replace(weight=moved)]
+    return NormalisedBlock(roots, attribute)
 
 
 @dataclass(frozen=True)

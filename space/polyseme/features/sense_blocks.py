@@ -1,105 +1,97 @@
-"""What the all-words model makes of a context, as feature blocks for classifiers and clustering."""
+"""What the encoder makes of a target: its context vector and its distribution over WordNet's senses, as features."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from polyseme.core.arrays import Floats
+from polyseme.core.arrays import Floats, Ints, softmax_within
 from polyseme.core.terms import Terms, pool, project
-from polyseme.encoders.fast.encoder import AllWords, Judgement
-from polyseme.encoders.fast.network import GATES
-from polyseme.features.blocks import DenseBlock, Fixed
-from polyseme.schema.instances import Instance, UniversalTag
+from polyseme.encoders.protocol import Encoder, Encoding
+from polyseme.features.blocks import DenseBlock, NormalisedBlock
+from polyseme.schema.instances import Instance
+from polyseme.schema.tagsets import UniversalTag
+from polyseme.store.fitted import Calibration
+from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts
 from polyseme.text.targets import target_at
 
 _BUCKETS = 256
-# A user's text has its own commonest sense, so SemCor's counts for less.
-_PRIOR_WEIGHT = 0.4
-_SHARPNESS = 0.85
+
+
+@dataclass(frozen=True)
+class SenseDistributions:
+    """`target`, `synsets` and `probabilities` have an entry for each candidate sense of each of `contexts`."""
+
+    encoder: Encoder
+    contexts: Contexts
+    encoding: Encoding
+    temperature: float
+    target: Ints
+    synsets: Ints
+    probabilities: Floats
+
+    def by_synset(self) -> list[dict[int, float]]:
+        """For each target, the probability of each synset."""
+        found: list[dict[int, float]] = [{} for _ in range(len(self.contexts))]
+        columns = (self.target.tolist(), self.synsets.tolist(), self.probabilities.tolist())
+        for target, synset, probability in zip(*columns, strict=True):
+            found[target][synset] = found[target].get(synset, 0) + probability
+        return found
+
+    def attribute(self, by_log_probability: Floats) -> list[Terms]:
+        """What each token adds to a weighted sum of the candidates' log probabilities."""
+        totals = np.bincount(self.target, by_log_probability, minlength=len(self.contexts))
+        by_score = by_log_probability - self.probabilities * totals[self.target]
+        return self.encoding.attribute_evidence(by_score / self.temperature)
+
+
+def sense_distributions(
+    encoder: Encoder, batch: Batch, calibration: Calibration, *, compounds: bool
+) -> SenseDistributions:
+    """A lemma or span that the user gave is not used: training and queries must get their features alike.
+
+    With `compounds`, the "plant" of "power plant" has that entry's sense, and not one of its own.
+    """
+    parse, found = batch.contexts.parsed.parse, []
+    for target in batch.contexts.targets:
+        plain, pos = target_at(parse, target.instance, target.first, target.end), batch.instances[target.instance].pos
+        found.append(encoder.candidates.senses_of(parse, plain._replace(pos=pos or plain.pos), _given(pos, compounds)))
+    contexts = Contexts(batch.contexts.parsed.in_space(encoder.space), [target for target, _ in found])
+    encoding = encoder.encode(contexts, [senses for _, senses in found])
+    scores = (calibration.prior_weight * encoding.prior + encoding.evidence) / calibration.temperature
+    synsets, probabilities = encoder.wordnet.synsets[encoding.senses], softmax_within(scores, encoding.target)
+    return SenseDistributions(
+        encoder, contexts, encoding, calibration.temperature, encoding.target, synsets, probabilities
+    )
 
 
 @cache
-def _as_given(pos: UniversalTag | None, compounds: bool) -> Instance:
+def _given(pos: UniversalTag | None, compounds: bool) -> Instance:
     """A marked span is not widened to a compound."""
     return Instance(text="", pos=pos) if compounds else Instance(text="", pos=pos, start=0, end=0)
 
 
-class Derived(Fixed):
-    """Vectors with their own way of handing a gradient to tokens."""
-
-    def __init__(self, raw: Floats, credit: Callable[[Floats], list[Terms]]) -> None:
-        super().__init__(raw)
-        self._credit = credit
-
-    def credit(self, gradient: Floats) -> list[Terms]:
-        return self._credit(self.raw_gradient(gradient))
+def sense_context(found: SenseDistributions) -> DenseBlock:
+    """The encoder's context vector."""
+    return NormalisedBlock(found.encoding.vectors, found.encoding.attribute_vectors)
 
 
-class SenseBlocks:
-    """A lemma or span that the user gave is not used: training and queries must be described alike."""
-
-    def __init__(self, model: AllWords, contexts: Contexts, instances: Sequence[Instance], compounds: bool) -> None:
-        """With `compounds`, the "plant" of "power plant" has that entry's sense, and not one of its own."""
-        self._model, parse, self._size = model, contexts.parsed.parse, len(contexts)
-        found = []
-        for target in contexts.targets:
-            plain, pos = (
-                target_at(parse, target.instance, target.first, target.end),
-                instances[target.instance].pos,
-            )
-            found.append(model.lookup.choice(parse, plain._replace(pos=pos or plain.pos), _as_given(pos, compounds)))
-        parsed = contexts.parsed.in_space(model.space)
-        self.contexts = Contexts(parsed, [target for target, _ in found])
-        self.judgement = Judgement(model, self.contexts, [c for _, c in found])
-        self.judgement.prior *= _PRIOR_WEIGHT
-        self.judgement.sharpness = _SHARPNESS
-        self.probabilities = self.judgement.probabilities()
-
-    def beliefs(self) -> list[dict[int, float]]:
-        """For each target, the probability of each synset."""
-        beliefs: list[dict[int, float]] = [{} for _ in range(self._size)]
-        columns = (self.judgement.target, self.judgement.candidates.synsets, self.probabilities)
-        for target, synset, probability in zip(*(column.tolist() for column in columns), strict=True):
-            beliefs[target][synset] = beliefs[target].get(synset, 0) + probability
-        return beliefs
-
-    def context(self) -> DenseBlock:
-        run = self.judgement.run
-
-        def credit(gradient: Floats) -> list[Terms]:
-            by_output = np.pad(gradient, ((0, 0), (0, GATES)))
-            return self.judgement.credit_of(run.backward_from(by_output, np.zeros_like(run.inputs.topics)))
-
-        return Derived(run.context, credit)
-
-    def senses(self) -> DenseBlock:
-        """The roots of the probabilities, each sense in a column that its synset's number decides."""
-        target, columns = self.judgement.target, self.judgement.candidates.synsets % _BUCKETS
-        roots, raw = np.sqrt(self.probabilities), np.zeros((self._size, _BUCKETS + 1), np.float32)
-        np.add.at(raw, (target, columns), roots)
-        # Having no sense, as a name has none, is a sense of its own.
-        raw[:, -1] = np.bincount(target, minlength=self._size) == 0
-        return Derived(raw, lambda gradient: self._through_softmax(gradient[target, columns] * roots / 2))
-
-    def glosses(self) -> DenseBlock:
-        """The expected gloss, which makes senses of like meaning alike."""
-        candidates, glosses = self.judgement.candidates, self._model.glosses
-        terms = candidates.terms(self.probabilities)
-        raw = pool(terms, candidates.synsets, glosses, self._size)
-        return Derived(
-            raw, lambda gradient: self._through_softmax(project(terms, candidates.synsets, glosses, gradient))
-        )
-
-    def _through_softmax(self, by_log_probability: Floats) -> list[Terms]:
-        target = self.judgement.target
-        totals = np.bincount(target, by_log_probability, minlength=self._size)
-        return self.judgement.credit(by_log_probability - self.probabilities * totals[target])
+def senses(found: SenseDistributions) -> DenseBlock:
+    """The roots of the probabilities, each sense in a column that its synset's number decides."""
+    target, columns, size = found.target, found.synsets % _BUCKETS, len(found.contexts)
+    roots, raw = np.sqrt(found.probabilities), np.zeros((size, _BUCKETS + 1), np.float32)
+    np.add.at(raw, (target, columns), roots)
+    # Having no sense, as a name has none, is a sense of its own.
+    raw[:, -1] = np.bincount(target, minlength=size) == 0
+    return NormalisedBlock(raw, lambda directions: found.attribute(directions[target, columns] * roots / 2))
 
 
-SENSE_BLOCKS = {
-    "sense_context": SenseBlocks.context,
-    "senses": SenseBlocks.senses,
-    "sense_glosses": SenseBlocks.glosses,
-}
+def sense_glosses(found: SenseDistributions) -> DenseBlock:
+    """The expected gloss, which makes senses of like meaning alike."""
+    terms, glosses = Terms(found.target, found.synsets, found.probabilities), found.encoder.glosses
+    raw = pool(terms, None, glosses, len(found.contexts))
+    return NormalisedBlock(raw, lambda directions: found.attribute(project(terms, None, glosses, directions)))
+
+
+SENSE_BLOCKS = {block.__name__: block for block in (sense_context, senses, sense_glosses)}

@@ -1,12 +1,17 @@
-"""Features with names: the paper's local features, and the bag of context words."""
+"""Sparse features: the bag of context words, and the local features of Akkaya, Wiebe and Mihalcea (2012).
 
-from collections.abc import Sequence
+The paper calls those CW (the current word), CP (its part of speech), CF (the forms and tags of the three words on
+each side), HNP (the head of its noun phrase), and NB, NA, VB and VA (the first noun and verb before and after it).
+"""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from polyseme.core.arrays import Array, Ints, Mask
 from polyseme.core.terms import plain_terms
 from polyseme.features.blocks import SparseBlock, first_of_each
+from polyseme.lexicon.lexicon import Lexicon
 from polyseme.text.contexts import Contexts
 from polyseme.text.parser import hashes
 from polyseme.vectors.neighbourhoods import window
@@ -61,12 +66,10 @@ def local_features(contexts: Contexts, *, syntax: bool) -> SparseBlock:
     return SparseBlock(plain_terms(target, token), key)
 
 
-def brown_classes(contexts: Contexts) -> SparseBlock:
+def brown_classes(contexts: Contexts, lexicon: Lexicon) -> SparseBlock:
     """The Brown classes of CW and CF."""
     near, forms = around(contexts), contexts.parsed.tokens.forms
-    classes = contexts.parsed.lexical.classes([forms[at] if at >= 0 else "" for at in near.ravel().tolist()]).reshape(
-        near.shape
-    )
+    classes = lexicon.brown_classes([forms[at] if at >= 0 else "" for at in near.ravel().tolist()]).reshape(near.shape)
     target, place = np.nonzero(classes >= 0)
     return SparseBlock(plain_terms(target, near[target, place]), mixed(classes[target, place], place))
 
@@ -122,3 +125,11 @@ def mixed(*parts: Array) -> Array:
     for part in parts[1:]:
         mixed = (mixed ^ (mixed >> 29)) * _MIX + part + 1
     return mixed
+
+
+SPARSE_BLOCKS: dict[str, Callable[[Contexts, Lexicon], SparseBlock]] = {
+    "local": lambda contexts, _: local_features(contexts, syntax=True),
+    "paper_local": lambda contexts, _: local_features(contexts, syntax=False),
+    "bag": lambda contexts, _: bag_of_words(contexts),
+    "brown_classes": brown_classes,
+}

@@ -8,30 +8,28 @@ from sklearn.metrics import silhouette_score
 
 from polyseme.core.arrays import Floats, Ints
 
-Chooser = Callable[[Floats, Floats, Callable[[int], Ints]], Ints]
+CutRule = Callable[[Floats, Floats, Callable[[int], Ints]], Ints]
 """Takes the Gram matrix, the distances, and a way to cut the tree into so many clusters. Gives labels."""
 
 _MOST_BY_SILHOUETTE = 10
 _LEAST_SILHOUETTE = 0.03
 
-# Chosen on Senseval's training data, but for the least spread: docs/accuracy.md says how that was fitted.
+# Chosen on Senseval's training data.
 _MAIN_DIRECTIONS = 3
 _DOUBT = 10
-_LEAST_SPREAD = 0.0614
 _MOST_BY_SPREAD = 6
-_LEAST_GAP = 0.1
 _FEW = 10
 
 
-def by_spread(gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
-    """For centred vectors with the all-words model's blocks, whose scale means the same for every word.
+def by_spread(least_spread: float, least_gap: float, gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
+    """For centred vectors with the encoder's blocks, whose scale means the same for every word.
 
     Uses of one sense scatter evenly, and several senses stretch a few directions. If they do,
     cut finely and merge the clusters whose true centres are close.
     """
     size = len(gram)
     main = linalg.eigvalsh(gram, subset_by_index=[max(size - _MAIN_DIRECTIONS, 0), size - 1])
-    if main.sum() / (size + _DOUBT) < _LEAST_SPREAD:
+    if main.sum() / (size + _DOUBT) < least_spread:
         return np.zeros(size, np.int64)
     labels = cut(min(_MOST_BY_SPREAD, max(size // 2, 2)))
     while labels.max() > 0:
@@ -45,7 +43,7 @@ def by_spread(gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
             gaps = np.where(alone[:, None], gaps - gaps.max(), np.inf)
         np.fill_diagonal(gaps, np.inf)
         kept, merged = np.unravel_index(gaps.argmin(), gaps.shape)
-        if gaps[kept, merged] > _LEAST_GAP:
+        if gaps[kept, merged] > least_gap:
             break
         labels = np.unique(np.where(labels == merged, kept, labels), return_inverse=True)[1]
     return labels

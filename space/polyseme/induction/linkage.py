@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.features.design import DesignMatrix
-from polyseme.induction.choosing_k import Chooser
+from polyseme.induction.choosing_k import CutRule
 
 SAMPLE = 1_500
 """Linkage is quadratic. Of more instances, this many are clustered and the rest join the nearest cluster."""
@@ -26,7 +26,7 @@ class Grouping(NamedTuple):
     points: Floats
 
 
-def group(design: DesignMatrix, k: int | Chooser, contexts: DesignMatrix | None = None) -> Grouping:
+def group(design: DesignMatrix, k: int | CutRule, contexts: DesignMatrix | None = None) -> Grouping:
     """With `contexts`, each item is first averaged with those whose contexts are most like its own."""
     size = len(design)
     chosen = np.sort(np.random.default_rng(0).permutation(size)[:SAMPLE])
@@ -72,7 +72,7 @@ def _smoothed(gram: Floats, of_contexts: Floats) -> Floats:
     return _centred(mixing @ (mixing @ gram).T)
 
 
-def _cut(gram: Floats, distances: Floats, k: int | Chooser) -> Ints:
+def _cut(gram: Floats, distances: Floats, k: int | CutRule) -> Ints:
     if not distances.any():
         return np.zeros(len(distances), np.int64)
     tree = linkage(squareform(distances, checks=False), "average")

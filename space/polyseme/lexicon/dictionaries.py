@@ -12,7 +12,7 @@ from scipy import sparse
 
 from polyseme.core.arrays import Floats, Ints, bounds_of
 from polyseme.errors import InputError
-from polyseme.schema.requests import DictionarySense, Measure
+from polyseme.schema.options import DictionarySense, Measure
 from polyseme.store import hdf5
 from polyseme.store.atomic import replacing
 from polyseme.store.named_files import NamedFiles
@@ -76,7 +76,7 @@ class Dictionaries(NamedFiles):
         return self._open(name, self.version(name))
 
     def senses(self, name: str) -> list[DictionarySense]:
-        self.version(name)
+        self.require(name)
         with hdf5.readable(self.path(name), _REMEDY):
             return _SENSES.validate_python(
                 hdf5.unpacked(hdf5.read(self.path(name), "dictionary", remedy=_REMEDY).arrays["senses"])

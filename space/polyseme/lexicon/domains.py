@@ -40,7 +40,8 @@ class Domains:
     def files(self) -> dict[str, Path]:
         return {GENERAL: self._general, **self._paths()}
 
-    def __getitem__(self, name: str) -> Relations:
+    def require(self, name: str) -> Path:
+        """The file of a domain, which must exist."""
         path = self._general if name.lower() == GENERAL else self._paths().get(name.lower())
         if path is None:
             raise NotFoundError(
@@ -48,6 +49,10 @@ class Domains:
                 f"There is no domain {quoted(name)}. Use one of {', '.join(self.names())}, "
                 "or add it with `polyseme build --domain`.",
             )
+        return path
+
+    def __getitem__(self, name: str) -> Relations:
+        path = self.require(name)
         stat = path.stat() if path.exists() else None
         return self._open(path, stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size))
 

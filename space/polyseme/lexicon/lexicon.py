@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints
+from polyseme.core.arrays import Ints
 from polyseme.errors import InputError
 from polyseme.lexicon.compositionality.phrases import Phrases
 from polyseme.lexicon.detector import GENERAL
@@ -18,9 +18,7 @@ from polyseme.lexicon.readings import TypedWord, written_form
 from polyseme.lexicon.relations import Relations
 from polyseme.lexicon.statistics import Statistics
 from polyseme.store.space import Space
-from polyseme.text.contexts import Contexts
 from polyseme.text.morphology import Morphology
-from polyseme.vectors.discsubs import Discsubs
 from polyseme.wordnet.database import WordNet
 from polyseme.wordnet.hierarchy import Hierarchy
 from polyseme.wordnet.relatedness import WordNetRelatedness
@@ -95,17 +93,9 @@ class Lexicon:
             self.relatedness if self.space.language == "en" else None,
         )
 
-    def discsubs(self, contexts: Contexts) -> Floats:
-        return self._discsubs(contexts)
-
-    def classes(self, forms: Sequence[str]) -> Ints:
+    def brown_classes(self, forms: Sequence[str]) -> Ints:
         """Each form's Brown class, or -1."""
         return np.fromiter(map(self._class_of.get, forms, repeat(-1)), np.int64)
-
-    @cached_property
-    def _discsubs(self) -> Discsubs:
-        self.general.relations.require()
-        return Discsubs(self.general, self.hierarchy())
 
     @cached_property
     def _class_of(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ from polyseme.core.arrays import Floats, Ints, Mask, bounds_of, find_keys, owner
 from polyseme.core.kernels import kernel
 from polyseme.lexicon.relations import RELATIONS
 from polyseme.lexicon.statistics import Statistics
-from polyseme.schema.requests import PreferenceModel
+from polyseme.schema.options import PreferenceModel
 from polyseme.wordnet.hierarchy import Hierarchy
 
 CLASS_NEIGHBOURS = 50

@@ -8,7 +8,7 @@ from scipy.special import entr
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.lexicon.neighbours import Corpora
-from polyseme.schema.requests import Measure
+from polyseme.schema.options import Measure
 
 NEIGHBOURS = 50
 

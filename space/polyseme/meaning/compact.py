@@ -3,39 +3,37 @@
 import numpy as np
 
 from polyseme.core.arrays import Array, Floats, Ints, unit
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool
-from polyseme.features.dense_blocks import Describer
-from polyseme.features.sense_blocks import SenseBlocks
-from polyseme.schema.requests import ClueOptions
-from polyseme.store.space import Table
+from polyseme.features.dense_blocks import near, paths, word
+from polyseme.features.sense_blocks import SenseDistributions, sense_glosses
+from polyseme.store.fitted import Weights
 from polyseme.text.contexts import Contexts
 from polyseme.wordnet.glosses import RINGS
 
 TOPIC_WIDTH, SENSE_WIDTH = 192, 64
 WIDTH = TOPIC_WIDTH + SENSE_WIDTH
 
-# Chosen on the part of WiC's training set that the all-words model has not seen.
-_WORD, _CONTEXT, _GLOSS, _SENSE = 0.6, 1.0, 1.0, 1.0
 
-
-def topics(contexts: Contexts, judged: SenseBlocks | None) -> Floats:
+def topics(contexts: Contexts, senses: SenseDistributions | None, weights: Weights) -> Floats:
     """In the topical space: the word, its context, and the gloss that it is expected to have."""
-    describer = Describer(judged.contexts if judged else contexts, ClueOptions())
-    context = unit(describer.near()[0].vectors + describer.paths()[0].vectors)
-    total = _WORD * describer.word()[0].vectors + _CONTEXT * context
-    if judged:
-        total += _GLOSS * unit(judged.glosses().vectors.reshape(len(contexts), RINGS, -1)[:, :2].sum(axis=1))
+    contexts = senses.contexts if senses else contexts
+    context = unit(near(contexts)[0].vectors + paths(contexts)[0].vectors)
+    total = weights["word"] * word(contexts)[0].vectors + weights["context"] * context
+    if senses:
+        rings = sense_glosses(senses).vectors.reshape(len(contexts), RINGS, -1)
+        total += weights["gloss"] * unit(rings[:, :2].sum(axis=1))
     return unit(total)
 
 
-def compact_vectors(topic: Floats, judged: SenseBlocks | None) -> Floats:
+def compact_vectors(topic: Floats, senses: SenseDistributions | None, weights: Weights) -> Floats:
     """The leading dimensions of the topic, and then a random code for each sense, by the root of its probability."""
     vectors, leading = np.zeros((len(topic), WIDTH), np.float32), topic[:, :TOPIC_WIDTH]
     vectors[:, : leading.shape[1]] = unit(leading)
-    if judged:
-        synsets, target = judged.judgement.candidates.synsets, judged.judgement.target
-        terms = Terms(target, np.arange(len(target)), np.sqrt(judged.probabilities))
-        vectors[:, TOPIC_WIDTH:] = _SENSE * unit(pool(terms, None, Table(_codes(synsets), 1), len(topic)))
+    if senses:
+        terms = Terms(senses.target, np.arange(len(senses.target)), np.sqrt(senses.probabilities))
+        codes = pool(terms, None, Table(_codes(senses.synsets), 1), len(topic))
+        vectors[:, TOPIC_WIDTH:] = weights["sense"] * unit(codes)
     return unit(vectors)
 
 

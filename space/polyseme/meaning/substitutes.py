@@ -1,4 +1,7 @@
-"""What could replace a word in its sentence."""
+"""Lexical substitution: what could replace a word in its sentence.
+
+Candidates are ranked by a softmax regression, fitted on the trial part of SemEval-2007's task.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,39 +13,19 @@ from scipy import sparse
 from scipy.special import softmax
 
 from polyseme.core.arrays import Floats, Ints, find_keys, unit
-from polyseme.engine.batches import Batch
-from polyseme.features.dense_blocks import Describer
-from polyseme.features.sense_blocks import SenseBlocks
+from polyseme.features.dense_blocks import near, paths
+from polyseme.features.sense_blocks import SenseDistributions
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.relations import WORD_LETTER_OF_TAG
 from polyseme.lexicon.statistics import relations_at
-from polyseme.schema.requests import ClueOptions
 from polyseme.schema.results import Substitute, Substitutes
-from polyseme.tagging.supervised.tagger import context_fallbacks
+from polyseme.store.fitted import Weights
+from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts
 from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme.wordnet.glosses import related
 from polyseme.wordnet.relatedness import best_by_neighbour
-from polyseme.wordnet.slurs import Slurs
-
-WEIGHTS = {
-    "topical": -0.22,
-    "positional": -0.25,
-    "lin": 0.67,
-    "frequency": -0.14,
-    "unknown": -0.07,
-    "near": 0.78,
-    "paths": 1.03,
-    "seen_in_relations": 0.32,
-    "like_fillers": 0.33,
-    "shared_sense": 1.22,
-    "linked_sense": 1.15,
-    "like_senses": 1.29,
-    "like_gloss": 0.24,
-    "in_definition": -0.25,
-}
-"""A softmax regression over each instance's candidates, fitted on the trial part of SemEval-2007's task."""
 
 # People proposed every candidate of that task. WordNet and the thesaurus also offer obscure and unrelated words.
 _FOR_OWN_CANDIDATES = {"frequency": 0.15, "unknown": -0.6, "topical": 0.8, "positional": 0.5}
@@ -54,19 +37,20 @@ _FILLERS = 100
 _CACHED = 20_000
 
 
-class Substituter:
-    def __init__(self, lexicon: Lexicon) -> None:
+class SubstituteRanker:
+    def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
+        self._weights = weights
         self._lexicon, self._space, self._corpus = lexicon, lexicon.space, lexicon.general
         self._typical_filler = lru_cache(_CACHED)(self._filler_centre)
         self._neighbours = lru_cache(_CACHED // 10)(self._nearest)
         self._is_slur = lru_cache(_CACHED)(self._can_be_slur)
 
-    def rows(self, batch: Batch, judged: SenseBlocks | None, top: int | None) -> list[Substitutes]:
+    def rows(self, batch: Batch, senses: SenseDistributions | None, top: int | None) -> list[Substitutes]:
         ranked = []
-        for target, (words, table) in zip(batch.contexts.targets, self.features(batch, judged), strict=True):
+        for target, (words, table) in zip(batch.contexts.targets, self.features(batch, senses), strict=True):
             given = batch.instances[target.instance].candidates
             count = top or len(given or ()) or _SHOWN
-            weights = WEIGHTS if given is not None else WEIGHTS | _FOR_OWN_CANDIDATES
+            weights = self._weights if given is not None else self._weights | _FOR_OWN_CANDIDATES
             scores = table @ np.array(list(weights.values()))
             shares = softmax(scores) if len(words) else scores
             ranked.append(
@@ -75,20 +59,19 @@ class Substituter:
                     for at in np.argsort(-scores, kind="stable")[:count]
                 ]
             )
-        return list(map(Substitutes, *batch.row_fields(), ranked, context_fallbacks(batch.contexts)))
+        return list(map(Substitutes, *batch.row_fields(), ranked, batch.contexts.fallbacks()))
 
-    def features(self, batch: Batch, judged: SenseBlocks | None) -> Iterator[tuple[list[str], Floats]]:
-        """For each target, its candidates, and a row of WEIGHTS' features for each."""
+    def features(self, batch: Batch, senses: SenseDistributions | None) -> Iterator[tuple[list[str], Floats]]:
+        """For each target, its candidates, and a row of features for each, in the order of the weights."""
         contexts, space = batch.contexts, self._space
-        describer = Describer(contexts, ClueOptions())
-        near, paths = describer.near()[0].vectors, describer.paths()[0].vectors
-        beliefs = judged.beliefs() if judged else [{}] * len(contexts)
+        nearby, on_paths = near(contexts)[0].vectors, paths(contexts)[0].vectors
+        distributions = senses.by_synset() if senses else [{}] * len(contexts)
         for at, target in enumerate(contexts.targets):
             lemma, letter = target.lemma.lower(), WORD_LETTER_OF_TAG.get(target.pos)
             if space.rows([lemma])[0] < 0:
                 lemma = self._lexicon.morphology.plain(lemma)
             given = batch.instances[target.instance].candidates
-            words = self._candidates(lemma, letter, beliefs[at]) if given is None else list(dict.fromkeys(given))
+            words = self._candidates(lemma, letter, distributions[at]) if given is None else list(dict.fromkeys(given))
             lowered = [word.lower() for word in words]
             topical, positional, rows = self._vectors([*lowered, lemma])
             own_topical, own_positional, topical, positional, rows = (
@@ -105,31 +88,33 @@ class Substituter:
                 "lin": np.sqrt([neighbours.get(word, 0) for word in lowered]),
                 "frequency": np.where(rows >= 0, np.log10(space.shares[rows]) + 6, 0),
                 "unknown": rows < 0,
-                "near": topical @ near[at],
-                "paths": topical @ paths[at],
+                "near": topical @ nearby[at],
+                "paths": topical @ on_paths[at],
                 **self._fit(contexts, at, [f"{letter} {word}" for word in lowered], np.hstack([topical, positional])),
                 **(
-                    self._by_sense(beliefs[at], lowered, LETTER_OF_TAG.get(target.pos, "n"))
-                    if beliefs[at] and words
+                    self._by_sense(distributions[at], lowered, LETTER_OF_TAG.get(target.pos, "n"))
+                    if distributions[at] and words
                     else {}
                 ),
             }
-            yield words, np.stack([columns.get(name, np.zeros(len(words))) for name in WEIGHTS], axis=1)
+            yield words, np.stack([columns.get(name, np.zeros(len(words))) for name in self._weights], axis=1)
 
     def _nearest(self, lemma: str, letter: str | None) -> dict[str, float]:
         return self._corpus.neighbours(lemma, letter, Corpora(self._corpus).best_contexts(lemma, letter), 500)
 
-    def _candidates(self, lemma: str, letter: str | None, belief: dict[int, float]) -> list[str]:
+    def _candidates(self, lemma: str, letter: str | None, distribution: dict[int, float]) -> list[str]:
         """The synonyms of the likely senses and of those just above or beside them, and the word's neighbours."""
         words: list[str] = []
         if likely := [
-            synset for synset in sorted(belief, key=lambda s: -belief[s]) if belief[synset] >= _LEAST_PROBABILITY
+            synset
+            for synset in sorted(distribution, key=lambda s: -distribution[s])
+            if distribution[synset] >= _LEAST_PROBABILITY
         ]:
-            wordnet = self._lexicon.hierarchy().wordnet
+            wordnet = self._lexicon.wordnet
             words = [
                 word
                 for synset in [*likely, *self._broader[likely].indices.tolist()]
-                if not self._slurs.has_synset(synset)
+                if not self._lexicon.slurs.has_synset(synset)
                 for word in wordnet.synonyms(synset)
             ]
         found = dict.fromkeys([*words[:_MOST_FROM_WORDNET], *islice(self._neighbours(lemma, letter), _NEIGHBOURS)])
@@ -143,7 +128,7 @@ class Substituter:
 
     def _can_be_slur(self, word: str) -> bool:
         forms = {word, self._lexicon.morphology.base(word.lower())}
-        return self._space.language == "en" and any(map(self._slurs.has_word, forms))
+        return self._space.language == "en" and any(map(self._lexicon.slurs.has_word, forms))
 
     def _vectors(self, words: Sequence[str]) -> tuple[Floats, Floats, Ints]:
         """A phrase has no row, and goes by its rarest word."""
@@ -180,14 +165,14 @@ class Substituter:
         centre: Floats = unit((strength[best] @ vectors)[None])[0].astype(np.float32)
         return centre
 
-    def _by_sense(self, belief: dict[int, float], words: list[str], letter: str) -> dict[str, Floats]:
+    def _by_sense(self, distribution: dict[int, float], words: list[str], letter: str) -> dict[str, Floats]:
         relatedness = self._lexicon.relatedness
-        ours, chances = np.array(list(belief)), np.array(list(belief.values()))
+        ours, chances = np.array(list(distribution)), np.array(list(distribution.values()))
         theirs = relatedness.hierarchy.synsets_of(words, letter)
         glosses = unit(relatedness.extended(ours))
         alike = best_by_neighbour(glosses @ unit(relatedness.extended(theirs.indices)).T, theirs.indptr)
         definitions = [
-            set(re.findall(r"[\w-]+", relatedness.hierarchy.wordnet.definitions[synset])) for synset in belief
+            set(re.findall(r"[\w-]+", relatedness.hierarchy.wordnet.definitions[synset])) for synset in distribution
         ]
         rows = relatedness.space.rows(words)
         return {
@@ -203,13 +188,9 @@ class Substituter:
         }
 
     @cached_property
-    def _slurs(self) -> Slurs:
-        return Slurs(self._lexicon.hierarchy().wordnet)
-
-    @cached_property
     def _links(self) -> sparse.csr_array:
-        return related(self._lexicon.hierarchy().wordnet)
+        return related(self._lexicon.wordnet)
 
     @cached_property
     def _broader(self) -> sparse.csr_array:
-        return self._lexicon.hierarchy().wordnet.links("@&$")
+        return self._lexicon.wordnet.links("@&$")

@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from polyseme.schema.tagsets import UniversalTag as UniversalTag
-from polyseme.schema.tagsets import universal_tag as universal_tag
+from polyseme.schema.tagsets import UniversalTag, universal_tag
 
 
 def holds_spans(value: object) -> bool:

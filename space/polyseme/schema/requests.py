@@ -1,56 +1,32 @@
 """What each call takes. The library, the client and the service all use these."""
 
 from collections import Counter
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import (
     Base64Bytes,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     SkipValidation,
-    ValidationError,
     model_validator,
 )
 
-from polyseme.errors import InputError, quoted
-from polyseme.schema.instances import Instance, InstanceFields, Label, Name, Tag, Text
-from polyseme.schema.tagsets import universal_tag
-
-Filter = Literal["none", "content", "nostop", "maxzero", "discsubs"]
-Composition = Literal["multiply", "add"]
-ClusterMethod = Literal["blend", "token_averaging", "type_averaging", "local_features"]
-FeatureSet = Literal["blend", "token_vector", "type_vector", "type_averaging", "brown_clusters", "none"]
-Measure = Literal["jcn", "lesk", "distributional_lesk"]
-PhraseKind = Literal["phrasal_verb", "verb_object", "compound"]
-PreferenceModel = Literal["distributional", "wordnet_types", "tree_cut", "resnik"]
-ContentTag = Annotated[Literal["NOUN", "VERB", "ADJ", "ADV", "PROPN"], BeforeValidator(universal_tag)]
-Count = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
-
-DEFAULT_MEASURE: Measure = "distributional_lesk"
-SCORING_FILTERS = ("maxzero", "discsubs")
-
-Model = TypeVar("Model", bound=BaseModel)
-
-
-class ClueOptions(BaseModel):
-    """Which words of the sentence are composed with the target."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    max_path: int = Field(3, ge=1, le=4, strict=True, description="The longest dependency path to a clue.")
-    filter: Filter = "none"
-    top: Count | Literal["weighted"] | None = Field(
-        None, description="With a scoring filter: the best n clues, or all, weighted by 1/rank (the default)."
-    )
-
-    @model_validator(mode="after")
-    def _top_has_scores(self) -> Self:
-        if self.top is not None and self.filter not in SCORING_FILTERS:
-            scoring = " or ".join(SCORING_FILTERS)
-            raise ValueError(f"The filter {self.filter} gives no scores to rank by. Use {scoring}, or leave out top")
-        return self
+from polyseme.errors import quoted
+from polyseme.schema.instances import Instance, InstanceFields, Label, Name, Text
+from polyseme.schema.options import (
+    DEFAULT_MEASURE,
+    ClueOptions,
+    ClusterMethod,
+    Composition,
+    ContentTag,
+    Count,
+    DictionarySense,
+    FeatureSet,
+    Measure,
+    PhraseKind,
+    PreferenceModel,
+)
 
 
 class InstancesRequest(InstanceFields):
@@ -194,23 +170,6 @@ class CompositionalityRequest(Options):
     phrases: list[Name]
 
 
-class DictionarySense(BaseModel):
-    """Other fields are ignored."""
-
-    model_config = ConfigDict(frozen=True)
-
-    lemma: Name
-    pos: Tag | None = Field(None, description="Without it, the sense fits any part of speech.")
-    label: Label
-    definition: Annotated[str, Field(min_length=1, max_length=10_000)]
-    examples: list[Annotated[str, Field(max_length=10_000)]] = []
-
-    @property
-    def headword(self) -> str:
-        """The lemma as it is looked up."""
-        return " ".join(self.lemma.lower().replace("_", " ").split()) or self.lemma
-
-
 class DictionaryRequest(Options):
     senses: list[DictionarySense] = Field(min_length=1)
 
@@ -220,40 +179,3 @@ class DictionaryRequest(Options):
         if count > 1:
             raise ValueError(f"{quoted(lemma)} has the label {quoted(label)} {count} times. Give each sense its own")
         return self
-
-
-def checked(model: type[Model], value: Any) -> Model:
-    """Validate, and put the first thing wrong into one plain sentence."""
-    try:
-        return model.model_validate(value)
-    except ValidationError as failure:
-        errors = failure.errors(include_url=False)
-    # A misspelt option explains whatever else is wrong.
-    error = min(errors, key=lambda error: error["type"] != "extra_forbidden")
-    field = _field(error["loc"])
-    if error["type"] == "extra_forbidden":
-        owner = ClueOptions if len(error["loc"]) > 1 else model
-        known = [
-            name
-            for name in owner.model_fields
-            if not (issubclass(owner, InstanceFields) and name in InstanceFields.model_fields)
-        ]
-        raise InputError("unknown_field", f"{quoted(field)} is not an option. The options are {', '.join(known)}.")
-    if error["type"] == "value_error":
-        raise InputError("invalid_field", f"{error['msg'].removeprefix('Value error, ')}.")
-    if error["type"] == "missing":
-        raise InputError("invalid_field", f"{field} is missing. It is required.")
-    value = error["input"]
-    shown = quoted(value) if isinstance(value, str) else f"a {type(value).__name__}"
-    if value is None or isinstance(value, int | float):
-        shown = "null" if value is None else f"{value}"[:30]
-    if not field:
-        raise InputError("invalid_field", f"Expected an object, not {shown}.")
-    wanted = [e["msg"].removeprefix("Input ") for e in errors if _field(e["loc"]) == field]
-    raise InputError("invalid_field", f"{field} is {shown}, but {', or '.join(wanted)}.")
-
-
-def _field(location: tuple[int | str, ...]) -> str:
-    """A field's dotted name, without pydantic's names for the members of a union."""
-    steps = [str(step) for step in location]
-    return ".".join(steps[:1] + [s for s in steps[1:] if "[" not in s and "constrained" not in s])

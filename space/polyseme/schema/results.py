@@ -10,7 +10,7 @@ from pydantic import PlainValidator
 
 from polyseme.errors import Problem
 from polyseme.schema.limits import Limits
-from polyseme.schema.requests import ClueOptions, DictionarySense, FeatureSet
+from polyseme.schema.options import ClueOptions, DictionarySense, FeatureSet
 
 Fallback = Literal[
     "untrained_word", "name", "no_senses", "other_pos", "unknown_word", "no_clues", "zero_product", "no_parser"

@@ -80,6 +80,12 @@ def read(path: Path, kind: str, *, remedy: str, cache: Path | None = None) -> St
     return read(unpacked, kind, remedy="Delete it, and it will be unpacked again.")
 
 
+def fingerprint_of(path: Path, remedy: str) -> str:
+    """A file's fingerprint, without unpacking it."""
+    with readable(path, remedy), path.open("rb") as handle, h5py.File(handle, "r") as file:
+        return str(file.attrs["fingerprint"])
+
+
 def derived(path: Path, derive: Callable[[], Mapping[str, Array]]) -> Mapping[str, Array]:
     """Arrays that are worked out once, and mapped from the cache ever after. `path` must name what they depend on."""
     made_once(path, lambda draft: write(draft, "cache", {}, derive()))

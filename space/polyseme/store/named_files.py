@@ -28,6 +28,14 @@ class NamedFiles:
         check_name(name, self._noun, RESERVED_NAMES)
         return self.folder / f"{name}.h5"
 
+    def check_name(self, name: str) -> None:
+        """Refuse a name that cannot be a file's."""
+        self.path(name)
+
+    def require(self, name: str) -> None:
+        """Refuse a name that nothing is stored under."""
+        self.version(name)
+
     def version(self, name: str) -> tuple[int, int, int]:
         """Changes whenever the file is replaced."""
         path = self.path(name)
@@ -45,6 +53,6 @@ class NamedFiles:
         return locked(self.path(name))
 
     def delete(self, name: str) -> None:
-        self.version(name)
+        self.require(name)
         with self.lock(name), writing_to(self.path(name)):
             self.path(name).unlink(missing_ok=True)

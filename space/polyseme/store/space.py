@@ -1,14 +1,14 @@
 """A semantic space: the PPMI matrix and its two compact views, as a folder of two files."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Floats, Ints
+from polyseme.core.arrays import Floats, Ints
+from polyseme.core.tables import Table
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
 
@@ -18,22 +18,6 @@ VIEWS = ("topical", "positional")
 
 _REMEDY = "Build the space again with `polyseme build`, or reinstall Polyseme if it is the bundled one."
 _RARITY = 1e-4
-
-
-@dataclass(frozen=True)
-class Table:
-    """A vector for each word form, quantised: a value is its code times `step`."""
-
-    codes: Array
-    step: float
-
-    @property
-    def width(self) -> int:
-        return int(self.codes.shape[1])
-
-    def __getitem__(self, rows: Ints | int) -> Floats:
-        values: Floats = self.codes[rows] * np.float32(self.step)
-        return values
 
 
 def rarity_weights(shares: Floats) -> Floats:

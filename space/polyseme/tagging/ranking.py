@@ -5,7 +5,7 @@ grammatical relation (Koeling and McCarthy 2008). The words around seed a person
 WordNet, each sharing its seed among its senses by their prevalence (Reddy et al. 2010).
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -16,8 +16,13 @@ from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.sense_rankings import Rankings
 from polyseme.lexicon.statistics import relations_at
+from polyseme.tagging.inventory import flattened
+from polyseme.tagging.protocol import Distributions
+from polyseme.tagging.wordnet_senses import WordNetTagger
 from polyseme.text.contexts import Contexts
+from polyseme.text.parse import Parse
 from polyseme.vectors.neighbourhoods import by_rarity, window
+from polyseme.wordnet.candidates import CandidateFinder
 from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme.wordnet.entries import WordSenses
 from polyseme.wordnet.pagerank import PageRank
@@ -30,49 +35,44 @@ _LEAST_SHARE = 0.01
 _LEAST_RANK = 2e-4
 
 
-class RankingVerdict:
-    def __init__(
-        self,
-        rankings: Rankings,
-        pagerank: PageRank,
-        domain: str | None,
-        contexts: Contexts,
-        choices: Sequence[WordSenses],
-    ) -> None:
-        self._rankings, self._pagerank, self._contexts = rankings, pagerank, contexts
-        self._wordnet = rankings.lexicon.hierarchy().wordnet
-        self.senses: Ints = np.concatenate([choice.senses for choice in choices])
-        self.target = np.repeat(np.arange(len(choices)), [len(choice.senses) for choice in choices])
+class RankingTagger(WordNetTagger):
+    def __init__(self, candidates: CandidateFinder, rankings: Rankings, pagerank: PageRank) -> None:
+        super().__init__(rankings.lexicon.wordnet, candidates)
+        self._rankings, self._pagerank = rankings, pagerank
+
+    def score(self, contexts: Contexts, candidates: Sequence[WordSenses], domain: str | None) -> Distributions:
+        target, senses = flattened(candidates)
         seeds = by_rarity(contexts, window(contexts, _REACH, _REACH, last_weight=0.3, in_sentence=True))
         seeds = seeds.where(contexts.parsed.is_content[seeds.token])
-        bounds = seeds.target.searchsorted(np.arange(len(choices) + 1))
+        bounds = seeds.target.searchsorted(np.arange(len(candidates) + 1))
         scores: list[Floats] = []
-        self._seeded: dict[int, tuple[Ints, Floats]] = {}
-        # For each target: the tokens that spoke, and what each added to each sense's score.
-        self._effects: list[tuple[Ints, Floats]] = []
-        for at, (choice, corpora) in enumerate(zip(choices, rankings.corpora_of(contexts, domain), strict=True)):
-            prior, by_relation = self._prior(at, choice.senses, corpora)
+        seeded: dict[int, tuple[Ints, Floats]] = {}
+        # For each target: the tokens that counted, and what each added to each sense's score.
+        effects: list[tuple[Ints, Floats]] = []
+        corpora_of = self._rankings.corpora_of(contexts, domain)
+        for at, (listed, corpora) in enumerate(zip(candidates, corpora_of, strict=True)):
+            prior, by_relation = self._prior(contexts, at, listed.senses, corpora)
             own = seeds.where(np.arange(bounds[at], bounds[at + 1]))
-            ranks = self._ranks(choice.senses, own, corpora, int(contexts.head[at]))
+            for token in set(own.token.tolist()) - seeded.keys():
+                seeded[token] = self._shared_out(contexts.parsed.parse, token, corpora)
+            ranks = self._ranks(listed.senses, own, seeded, contexts.parsed.parse.lemmas, int(contexts.head[at]))
             total = ranks.sum(axis=0) + _LEAST_RANK
             scores.append(prior + _PAGERANK_WEIGHT * np.log(total))
-            effects = [*by_relation.values(), *(_PAGERANK_WEIGHT * np.log(total / (total - ranks)))]
-            self._effects.append(
-                (np.array([*by_relation, *own.token], np.int64), np.reshape(effects, (-1, len(total))))
-            )
-        self._scores = np.concatenate(scores)
+            added = [*by_relation.values(), *(_PAGERANK_WEIGHT * np.log(total / (total - ranks)))]
+            effects.append((np.array([*by_relation, *own.token], np.int64), np.reshape(added, (-1, len(total)))))
 
-    def probabilities(self) -> Floats:
-        return softmax_within(self._scores, self.target)
+        def attribute(weights: Floats) -> list[Terms]:
+            by_target = np.split(weights, np.flatnonzero(np.diff(target)) + 1)
+            return [
+                Terms(np.full(len(tokens), at), tokens, (added @ own).astype(np.float32))
+                for at, ((tokens, added), own) in enumerate(zip(effects, by_target, strict=True))
+            ]
 
-    def credit(self, by_score: Floats) -> list[Terms]:
-        slopes = np.split(by_score, np.flatnonzero(np.diff(self.target)) + 1)
-        return [
-            Terms(np.full(len(tokens), at), tokens, (effects @ slope).astype(np.float32))
-            for at, ((tokens, effects), slope) in enumerate(zip(self._effects, slopes, strict=True))
-        ]
+        return Distributions(contexts, target, senses, softmax_within(np.concatenate(scores), target), attribute)
 
-    def _prior(self, target: int, senses: Ints, corpora: Corpora) -> tuple[Floats, dict[int, Floats]]:
+    def _prior(
+        self, contexts: Contexts, target: int, senses: Ints, corpora: Corpora
+    ) -> tuple[Floats, dict[int, Floats]]:
         """Also what the words that the target is related to changed in it."""
         entry = int(self._wordnet.entry_of_sense[senses[0]])
         ranking, first = self._rankings.of_entry(corpora, entry), self._wordnet.senses(entry).start
@@ -86,17 +86,19 @@ class RankingVerdict:
             logs: Floats = _PREVALENCE_WEIGHT * np.log(shares + _LEAST_SHARE)
             return logs
 
-        bonuses = self._bonuses(target, ranking, self._wordnet.entries[entry][0], corpora)
+        bonuses = self._bonuses(contexts, target, ranking, self._wordnet.entries[entry][0], corpora)
         weights = sum(bonuses.values(), np.ones(len(ranking.neighbours)))
         prior = scored(weights)
         return prior, {token: prior - scored(weights - bonus) for token, bonus in bonuses.items()}
 
-    def _bonuses(self, target: int, ranking: Ranking, letter: str, corpora: Corpora) -> dict[int, Floats]:
+    def _bonuses(
+        self, contexts: Contexts, target: int, ranking: Ranking, letter: str, corpora: Corpora
+    ) -> dict[int, Floats]:
         """For each word one step from the target, a bonus for the neighbours that the corpus relates to it alike."""
         if not corpora.general.relations.is_parsed:
             return {}
         relations = corpora.general.relations
-        if not (related := list(relations_at(self._contexts, target, relations))):
+        if not (related := list(relations_at(contexts, target, relations))):
             return {}
         neighbours = np.array(
             [relations.number_of.get(f"{letter} {word}", -1) for word in ranking.neighbours], np.int64
@@ -108,25 +110,24 @@ class RankingVerdict:
             bonuses[token] = _FILLER_BONUS * np.append(fillers.weights, 0)[np.where(found, places, -1)]
         return bonuses
 
-    def _ranks(self, senses: Ints, seeds: Terms, corpora: Corpora, head: int) -> Floats:
+    def _ranks(
+        self, senses: Ints, seeds: Terms, seeded: Mapping[int, tuple[Ints, Floats]], lemmas: Sequence[str], head: int
+    ) -> Floats:
         """The rank that each word around gives to each sense."""
-        lemmas, tokens = self._contexts.parsed.parse.lemmas, seeds.token.tolist()
-        for token in tokens:
-            if token not in self._seeded:
-                self._seeded[token] = self._shared_out(token, corpora)
+        tokens = seeds.token.tolist()
         ranks = np.zeros((len(senses), len(tokens)))
         if tokens:
-            synsets, shares = zip(*map(self._seeded.__getitem__, tokens), strict=True)
+            synsets, shares = zip(*map(seeded.__getitem__, tokens), strict=True)
             owner = np.arange(len(tokens)).repeat(list(map(len, synsets)))
             weights = seeds.weight * [lemmas[token] != lemmas[head] for token in tokens]
-            seeded, mass = np.concatenate(synsets), np.concatenate(shares) * weights[owner]
+            nodes, mass = np.concatenate(synsets), np.concatenate(shares) * weights[owner]
             for row, synset in zip(ranks, self._wordnet.synsets[senses].tolist(), strict=True):
-                _add_ranks(*self._pagerank.reaching(synset), seeded, mass, owner, row)
+                _add_ranks(*self._pagerank.reaching(synset), nodes, mass, owner, row)
         return ranks.T
 
-    def _shared_out(self, token: int, corpora: Corpora) -> tuple[Ints, Floats]:
+    def _shared_out(self, parse: Parse, token: int, corpora: Corpora) -> tuple[Ints, Floats]:
         """A word's synsets, and each one's share of its seed."""
-        parse, wordnet = self._contexts.parsed.parse, self._wordnet
+        wordnet = self._wordnet
         entry = wordnet.entry(parse.lemmas[token], LETTER_OF_TAG[parse.pos[token]])
         own = range(0) if entry is None else wordnet.senses(entry)
         shares = self._rankings.of_entry(corpora, entry).shares() if len(own) > 1 else np.ones(len(own))

@@ -2,26 +2,18 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Floats, Ints, Mask
+from polyseme.core.arrays import Array, Floats, Ints, Mask, bounds_of
 from polyseme.core.terms import Terms, pool
+from polyseme.schema.results import Fallback
 from polyseme.store.space import Space
 from polyseme.text.morphology import Morphology
 from polyseme.text.parse import Parse
 from polyseme.text.parser import hashes
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
-
-
-class Lexical(Protocol):
-    """What features need of a space's relations."""
-
-    def discsubs(self, contexts: "Contexts") -> Floats: ...
-
-    def classes(self, forms: Sequence[str]) -> Ints: ...
 
 
 def known_rows(space: Space, morphology: Morphology, forms: Sequence[str]) -> Ints:
@@ -35,10 +27,9 @@ def known_rows(space: Space, morphology: Morphology, forms: Sequence[str]) -> In
 
 
 class ParsedTexts:
-    """What is known of each token of a batch. Everything is worked out when first asked for."""
+    """The tokens of a batch of texts, with their parse and their rows in a space. Each array is made on first use."""
 
-    def __init__(self, parse: Parse, space: Space, lexical: Lexical | None = None) -> None:
-        self._lexical = lexical
+    def __init__(self, parse: Parse, space: Space) -> None:
         self.parse = parse
         self.tokens = parse.tokens
         self.space = space
@@ -97,11 +88,6 @@ class ParsedTexts:
         )
         return by_sentence, by_text
 
-    @property
-    def lexical(self) -> Lexical:
-        assert self._lexical, "Only the served space has a lexicon."
-        return self._lexical
-
     def in_space(self, space: Space) -> "ParsedTexts":
         return self if space is self.space else ParsedTexts(self.parse, space)
 
@@ -110,7 +96,7 @@ class ParsedTexts:
 
 
 class Contexts:
-    """Some targets of a parsed, as arrays."""
+    """Some targets in their parsed texts. Each array has an entry for each target."""
 
     def __init__(self, parsed: ParsedTexts, targets: Sequence[Target]) -> None:
         self.parsed = parsed
@@ -139,10 +125,16 @@ class Contexts:
     def paths(self) -> Paths:
         return self.parsed.tree.paths(self.first, self.end)
 
-    @cached_property
-    def discsubs(self) -> Floats:
-        """The score of each entry of `paths`."""
-        return self.parsed.lexical.discsubs(self)
+    def fallbacks(self) -> list[Fallback | None]:
+        """Whether the space lacks each target, or else every other word of its text."""
+        known = bounds_of((self.parsed.rows >= 0).view(np.int8))
+        low, high = self.text_limits
+        inside, in_text = (known[self.end] - known[self.first]).tolist(), (known[high] - known[low]).tolist()
+        otherwise: Fallback | None = None if self.parsed.parse.has_dependencies else "no_parser"
+        return [
+            "unknown_word" if not own else "no_clues" if own == every else otherwise
+            for own, every in zip(inside, in_text, strict=True)
+        ]
 
     @cached_property
     def capitalised(self) -> Ints:

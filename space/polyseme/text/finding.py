@@ -24,6 +24,7 @@ class TargetFinder:
 
     `unnamed` gives those of an instance that names none. With `single`, an instance must
     have exactly one. `reach` is how many tokens on each side of a target must be parsed too.
+    With `given_parse`, which is that of the instances' one text, nothing is parsed.
     """
 
     def __init__(
@@ -33,8 +34,9 @@ class TargetFinder:
         unnamed: Matcher | EveryWord = content_words,
         single: bool = False,
         reach: int = 0,
+        given_parse: Parse | None = None,
     ) -> None:
-        self._parser = parser
+        self._parser, self._given_parse = parser, given_parse
         self._default_words = unnamed if isinstance(unnamed, Matcher) else None
         self._every_word: EveryWord = content_words if isinstance(unnamed, Matcher) else unnamed
         self._single = single
@@ -45,7 +47,7 @@ class TargetFinder:
         """The parse, the targets in order, and the error of each instance that has one."""
         numbers: dict[str, int] = {}
         texts = [numbers.setdefault(instance.content, len(numbers)) for instance in instances]
-        tokens = self._parser.tokenize(list(numbers))
+        tokens = self._given_parse.tokens if self._given_parse else self._parser.tokenize(list(numbers))
         errors: dict[int, PolysemeError] = {}
         candidates: dict[int, Sequence[int]] = {}
         needed: list[int] = []
@@ -56,7 +58,7 @@ class TargetFinder:
             except InputError as error:
                 # Its traceback would keep the whole batch in memory, in a cycle.
                 errors[at] = error.with_traceback(None)
-        parse = self._parser.parse(tokens, np.bincount(tokens.sentence_of[needed]).nonzero()[0])
+        parse = self._given_parse or self._parser.parse(tokens, np.bincount(tokens.sentence_of[needed]).nonzero()[0])
         targets: list[Target] = []
         for at, found in candidates.items():
             try:

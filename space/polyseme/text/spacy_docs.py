@@ -1,11 +1,8 @@
 """A parse that a user's own spaCy pipeline has already made, in the place of Polyseme's."""
 
-import copy
-
 import numpy as np
 from spacy.tokens import Doc
 
-from polyseme.core.arrays import Ints
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean
 from polyseme.text.homographs import settle_homographs
@@ -14,8 +11,8 @@ from polyseme.text.parser import Parser
 from polyseme.text.tokens import Tokens
 
 
-def adopting(parser: Parser, doc: Doc, has_own_states: bool) -> Parser:
-    """A parser whose answer, for the doc's text, is the doc's own parse.
+def parse_of_doc(parser: Parser, doc: Doc, has_own_states: bool) -> Parse:
+    """The doc's own tokens, tags and dependencies, as arrays.
 
     `has_own_states` says that `doc.tensor` is the default pipeline's. The all-words model reads
     those vectors, so for any other pipeline they are worked out here.
@@ -50,10 +47,4 @@ def adopting(parser: Parser, doc: Doc, has_own_states: bool) -> Parser:
         has_dependencies=True,
     )
     settle_homographs(parse)
-
-    def same_parse(tokens: Tokens, sentences: Ints | None = None) -> Parse:
-        return parse
-
-    adopter = copy.copy(parser)
-    adopter.tokenize, adopter.parse = (lambda texts: tokens), same_parse  # type: ignore[method-assign]
-    return adopter
+    return parse

@@ -6,9 +6,10 @@ import numpy as np
 
 from polyseme.core.arrays import Floats, Mask
 from polyseme.core.terms import pool
-from polyseme.schema.requests import ClueOptions, Composition
+from polyseme.schema.options import ClueOptions, Composition
 from polyseme.schema.results import Fallback
 from polyseme.text.contexts import Contexts
+from polyseme.vectors.discsubs import Discsubs
 from polyseme.vectors.filters import Clues, choose_clues
 from polyseme.vectors.neighbourhoods import own_tokens
 
@@ -44,9 +45,12 @@ def type_vectors(contexts: Contexts) -> Floats:
     return pool(own, rows, contexts.parsed.space.ppmi, len(contexts))
 
 
-def compose(contexts: Contexts, options: ClueOptions, composition: Composition = "multiply") -> Composed:
+def compose(
+    contexts: Contexts, options: ClueOptions, discsubs: Discsubs, composition: Composition = "multiply"
+) -> Composed:
+    """The token vector of each target (Akkaya, Wiebe and Mihalcea 2012)."""
     types = type_vectors(contexts)
-    clues = choose_clues(contexts, types, options)
+    clues = choose_clues(contexts, types, options, discsubs)
     mean_clue = pool(clues.terms, contexts.parsed.rows, contexts.parsed.space.ppmi, len(contexts))
     unknown = np.asarray(~types.any(axis=1))
     alone = np.bincount(clues.terms.target, minlength=len(contexts)) == 0

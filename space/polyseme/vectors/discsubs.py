@@ -4,12 +4,16 @@ A clue's substitutes are the words that the corpus links to it by the same path.
 one step are not stored: the strongest links of each step are chained.
 """
 
+from collections.abc import Mapping
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.core.kernels import kernel
-from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG
-from polyseme.lexicon.statistics import Statistics
+from polyseme.lexicon.lexicon import Lexicon
+from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER_OF_TAG, Relations
 from polyseme.lexicon.thesaurus import SIDES
 from polyseme.store import hdf5
 from polyseme.text.contexts import Contexts
@@ -23,13 +27,32 @@ _FAR = 1_000
 
 
 class Discsubs:
-    def __init__(self, corpus: Statistics, hierarchy: Hierarchy) -> None:
-        self._relations, self._hierarchy = corpus.relations, hierarchy
-        path = self._relations.cache / f"substitutes-v1-{self._relations.fingerprint}.h5"
-        self._tables = hdf5.derived(path, lambda: self._derive(corpus))
+    """Scores clues. Its tables are derived when they are first needed, since most calls use another filter."""
 
-    def __call__(self, contexts: Contexts) -> Floats:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._scored: WeakKeyDictionary[Contexts, Floats] = WeakKeyDictionary()
+
+    def scores(self, contexts: Contexts) -> Floats:
         """A score for every entry of the contexts' paths."""
+        if contexts not in self._scored:
+            self._scored[contexts] = self._score(contexts)
+        return self._scored[contexts]
+
+    @property
+    def _relations(self) -> Relations:
+        return self._lexicon.general.relations
+
+    @property
+    def _hierarchy(self) -> Hierarchy:
+        return self._lexicon.hierarchy()
+
+    @cached_property
+    def _tables(self) -> Mapping[str, Ints]:
+        self._relations.require()
+        return hdf5.derived(self._relations.cache / f"substitutes-v1-{self._relations.fingerprint}.h5", self._derive)
+
+    def _score(self, contexts: Contexts) -> Floats:
         parse, paths, tables, above = contexts.parsed.parse, contexts.paths, self._tables, self._hierarchy.ancestors
         number_of, labels = self._relations.number_of, contexts.parsed.tree.labels
         words = np.full(len(parse.tokens), -1)
@@ -54,14 +77,14 @@ class Discsubs:
             (above.indptr, above.indices, above.data, self._hierarchy.depths),
         )
 
-    def _derive(self, corpus: Statistics) -> dict[str, Ints]:
+    def _derive(self) -> dict[str, Ints]:
         words = self._relations.words
         nouns, verbs = (
             self._hierarchy.synsets_of((word[2:] if word[0] == letter else "" for word in words), letter)
             for letter in "nv"
         )
         synsets = (nouns + verbs).tocsr()
-        bounds, fillers = corpus.thesaurus.strongest_fillers(SUBSTITUTES)
+        bounds, fillers = self._lexicon.general.thesaurus.strongest_fillers(SUBSTITUTES)
         return {
             "filler_bounds": bounds,
             "fillers": fillers,

@@ -10,7 +10,7 @@ from polyseme.core.terms import Terms
 from polyseme.schema.results import Clue
 from polyseme.text.contexts import Contexts
 
-REASONS_SHOWN = 5
+CLUES_SHOWN = 5
 
 _NEGLIGIBLE = 1e-3
 
@@ -31,14 +31,14 @@ def shown_clues(contexts: Contexts, terms: Terms, entries: Ints, scores: Floats 
     return [clues[start:end] for start, end in pairwise(bounds)]
 
 
-def reasons(contexts: Contexts, credits: Terms) -> list[list[Clue]]:
-    """The words that spoke most for each target's answer, strongest first."""
-    credits = credits.where(np.argsort(credits.target, kind="stable"))
+def strongest_clues(contexts: Contexts, attributions: Terms) -> list[list[Clue]]:
+    """The words with the largest attributions to each target's answer, strongest first."""
+    attributions = attributions.where(np.argsort(attributions.target, kind="stable"))
     paths = contexts.paths
     tokens, weights, entries = _strongest(
-        bounds_of(np.bincount(credits.target, minlength=len(contexts))),
-        credits.token,
-        credits.weight,
+        bounds_of(np.bincount(attributions.target, minlength=len(contexts))),
+        attributions.token,
+        attributions.weight,
         contexts.parsed.can_be_clue,
         contexts.first,
         contexts.end,
@@ -53,14 +53,14 @@ def reasons(contexts: Contexts, credits: Terms) -> list[list[Clue]]:
 def _strongest(
     bounds: Ints,
     tokens: Ints,
-    credits: Floats,
+    attributions: Floats,
     is_word: Mask,
     firsts: Ints,
     ends: Ints,
     path_bounds: Ints,
     path_tokens: Ints,
 ) -> tuple[Ints, Floats, Ints]:
-    best = np.full((len(firsts), REASONS_SHOWN), -1)
+    best = np.full((len(firsts), CLUES_SHOWN), -1)
     entries, weights = best.copy(), np.zeros(best.shape, np.float32)
     totals = np.zeros(len(is_word), np.float32)
     for target in range(len(firsts)):
@@ -68,7 +68,7 @@ def _strongest(
         for term in terms:
             token = tokens[term]
             if token >= 0 and is_word[token] and not firsts[target] <= token < ends[target]:
-                totals[token] += credits[term]
+                totals[token] += attributions[term]
         for term in terms:
             token = tokens[term]
             if token >= 0:
@@ -76,7 +76,7 @@ def _strongest(
                     insert_ranked(best[target], weights[target], token, totals[token])
                 totals[token] = 0
         for entry in range(path_bounds[target], path_bounds[target + 1]):
-            for place in range(REASONS_SHOWN):
+            for place in range(CLUES_SHOWN):
                 if path_tokens[entry] == best[target, place]:
                     entries[target, place] = entry
     return best, weights, entries

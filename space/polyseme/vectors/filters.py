@@ -8,8 +8,9 @@ import numpy as np
 from polyseme.core.arrays import Array, Floats, Ints, Mask
 from polyseme.core.kernels import kernel
 from polyseme.core.terms import Terms, plain_terms
-from polyseme.schema.requests import ClueOptions
+from polyseme.schema.options import ClueOptions
 from polyseme.text.contexts import Contexts, ParsedTexts
+from polyseme.vectors.discsubs import Discsubs
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def maxzero(type_vectors: Floats, targets: Ints, matrix: Array, clue_rows: Ints)
     return scores
 
 
-def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints) -> Floats:
+def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints, _: Discsubs) -> Floats:
     parsed, paths = contexts.parsed, contexts.paths
     return maxzero(type_vectors, paths.target[entries], parsed.space.ppmi.codes, parsed.rows[paths.token[entries]])
 
@@ -47,13 +48,13 @@ _KEEPING: dict[str, Callable[[ParsedTexts], Mask]] = {
     "content": lambda parsed: parsed.is_content,
     "nostop": lambda parsed: ~parsed.is_stop,
 }
-_SCORING: dict[str, Callable[[Contexts, Floats, Ints], Floats]] = {
+_SCORING: dict[str, Callable[[Contexts, Floats, Ints, Discsubs], Floats]] = {
     "maxzero": _maxzero,
-    "discsubs": lambda contexts, _, entries: contexts.discsubs[entries],
+    "discsubs": lambda contexts, _, entries, discsubs: discsubs.scores(contexts)[entries],
 }
 
 
-def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions) -> Clues:
+def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions, discsubs: Discsubs) -> Clues:
     """Filter the words on each target's paths. The weights of a target's clues sum to 1."""
     parsed, paths = contexts.parsed, contexts.paths
     usable = parsed.tree.is_clue & (parsed.rows >= 0)
@@ -63,7 +64,7 @@ def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions)
     if not (scoring := _SCORING.get(options.filter)):
         return Clues(plain_terms(paths.target[entries], paths.token[entries]).averaged(), entries, None)
 
-    scores = scoring(contexts, type_vectors, entries)
+    scores = scoring(contexts, type_vectors, entries, discsubs)
     order = np.lexsort((-scores, paths.target[entries]))
     entries, scores = entries[order], scores[order]
     terms = plain_terms(paths.target[entries], paths.token[entries])

@@ -13,7 +13,7 @@ from polyseme.wordnet.multiwords import Multiword, Multiwords
 _LONGEST_TITLE = 6
 
 
-class Lookup:
+class CandidateFinder:
     def __init__(self, wordnet: WordNet, morphology: Morphology, evidence: Mapping[int, tuple[int, int]]) -> None:
         self._wordnet = wordnet
         self.entries = Entries(wordnet, morphology)
@@ -36,24 +36,24 @@ class Lookup:
                     targets.append(target_at(parse, instance, at, at + 1))
         return targets
 
-    def choice(self, parse: Parse, target: Target, given: Instance) -> tuple[Target, WordSenses]:
+    def senses_of(self, parse: Parse, target: Target, given: Instance) -> tuple[Target, WordSenses]:
         """The target, widened to any multiword that it is part of, and its senses.
 
         A span that the user marked is widened only to a verb such as "take place", whose parts mean little alone.
         """
-        target, choice = self._choice(parse, target, given)
-        return target, self._heeding_names(parse, target, choice) if choice.has_slur else choice
+        target, senses = self._senses_of(parse, target, given)
+        return target, self._heeding_names(parse, target, senses) if senses.has_slur else senses
 
-    def _heeding_names(self, parse: Parse, target: Target, choice: WordSenses) -> WordSenses:
+    def _heeding_names(self, parse: Parse, target: Target, senses: WordSenses) -> WordSenses:
         """No slur is the sense of a name. The tagger misses some, so a capital or a missing article counts too."""
         determiners = _determiners(parse, target)
         is_counted = parse.tags[target.head] in ("NNS", "NNPS") or not determiners.isdisjoint(("a", "an"))
         signs = (parse.tokens.words[target.head][0].isupper(), not (is_counted or determiners))
         if target.pos != "PROPN" and not any(signs):
-            return choice
-        return self.entries.without_slurs(choice, is_sure=target.pos == "PROPN" or all(signs), is_counted=is_counted)
+            return senses
+        return self.entries.without_slurs(senses, is_sure=target.pos == "PROPN" or all(signs), is_counted=is_counted)
 
-    def _choice(self, parse: Parse, target: Target, given: Instance) -> tuple[Target, WordSenses]:
+    def _senses_of(self, parse: Parse, target: Target, given: Instance) -> tuple[Target, WordSenses]:
         pos = given.pos
         if given.lemma is not None:
             return target, self.entries.of_lemma(target.lemma, target.pos)
@@ -89,10 +89,10 @@ class Lookup:
         return self.entries.of_readings({entry: 0} | {e: OTHER_LEMMA for e in rivals if e is not None and e != entry})
 
     def _widened(self, parse: Parse, instance: int, multiword: Multiword) -> Target:
-        entry = self._wordnet.entries[multiword.entry]
-        head = multiword.first if entry[0] == "v" else head_of(parse, multiword.first, multiword.end)
-        pos = "PROPN" if entry[0] == "n" and parse.pos[head] == "PROPN" else TAG_OF_LETTER[entry[0]]
-        return Target(instance, multiword.first, multiword.end, head, entry[2:].replace("_", " "), pos)
+        letter, lemma = self._wordnet.headword(multiword.entry)
+        head = multiword.first if letter == "v" else head_of(parse, multiword.first, multiword.end)
+        pos = "PROPN" if letter == "n" and parse.pos[head] == "PROPN" else TAG_OF_LETTER[letter]
+        return Target(instance, multiword.first, multiword.end, head, lemma, pos)
 
     def _multiwords_in(self, parse: Parse) -> dict[int, Multiword]:
         if self._latest[0] is not parse:

@@ -4,6 +4,7 @@ An *entry* is a lemma in one part of speech. Its *senses* are numbered
 consecutively, commonest first, and each belongs to a *synset*.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.core.arrays import Ints, owners
+from polyseme.core.headwords import Headword
 from polyseme.store import hdf5
 from polyseme.store.strings import Strings
 from polyseme.store.wordnet_files import wordnet_files
@@ -64,8 +66,15 @@ class WordNet:
 
     def reading(self, sense: int) -> tuple[str, str]:
         """A sense's lemma and Universal tag."""
-        entry = self.entries[self.entry_of_sense[sense]]
-        return entry[2:].replace("_", " "), TAG_OF_LETTER[entry[0]]
+        letter, lemma = self.headword(self.entry_of_sense[sense])
+        return lemma, TAG_OF_LETTER[letter]
+
+    def headword(self, entry: int) -> Headword:
+        return Headword.from_stored(self.entries[entry].replace("_", " "))
+
+    def headwords(self) -> Iterator[Headword]:
+        """Of every entry, in order."""
+        return (Headword.from_stored(entry.replace("_", " ")) for entry in self.entries.all())
 
     def synonyms(self, synset: int) -> list[str]:
         return [word.replace("_", " ") for word in self._synonyms[synset].split()]

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.core.arrays import Array, Floats, unit
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool
 from polyseme.store import hdf5
-from polyseme.store.space import Space, Table
+from polyseme.store.space import Space
 from polyseme.text.parser import Parser
 from polyseme.wordnet.database import WordNet
 

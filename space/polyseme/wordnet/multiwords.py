@@ -10,7 +10,7 @@ from polyseme.text.parse import Parse
 from polyseme.text.spelling import all_unaccented
 from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
 
-_JOINT = re.compile(r"[_-]|(?='s(?:_|$))")
+_JOINT = re.compile(r"[ -]|(?='s(?: |$))")
 _NOUN_TAGS = ("NOUN", "PROPN")
 
 
@@ -33,14 +33,14 @@ def _tables(wordnet: WordNet) -> tuple[dict[str, tuple[tuple[str, int], ...]], d
     """
     entries: dict[str, tuple[tuple[str, int], ...]] = {}
     seconds: defaultdict[str, list[str]] = defaultdict(lambda: ["-"])
-    for entry, number in wordnet.entry_numbers.items():
-        if "_" in entry or "-" in entry:
-            parts = _JOINT.split(entry[2:])
+    for number, (letter, lemma) in enumerate(wordnet.headwords()):
+        if " " in lemma or "-" in lemma:
+            parts = _JOINT.split(lemma)
             seconds[key := parts[0]].append(parts[1])
             for part in parts[1:]:
                 entries.setdefault(key, ())
                 key = f"{key} {part}"
-            entries[key] = (*entries.get(key, ()), (entry[0], number))
+            entries[key] = (*entries.get(key, ()), (letter, number))
     return entries, {first: frozenset(words) for first, words in seconds.items()}
 
 

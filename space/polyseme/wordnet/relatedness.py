@@ -10,9 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.core.arrays import Array, Floats, Ints, unit
-from polyseme.schema.requests import Measure
+from polyseme.core.tables import Table
+from polyseme.schema.options import Measure
 from polyseme.store import hdf5
-from polyseme.store.space import Space, Table
+from polyseme.store.space import Space
 from polyseme.text.parser import Parser
 from polyseme.wordnet.glosses import RINGS, related
 from polyseme.wordnet.hierarchy import Hierarchy

@@ -4,12 +4,12 @@ import pytest
 from polyseme.building.encoder.sense_network import Shape
 from polyseme.building.encoder.tagged_texts import examples
 from polyseme.building.encoder.training import Course, TrainingOptions, train_all_words
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms
 from polyseme.encoders.fast.inputs import CUE_BUCKETS, PLACES, TOPICS, Inputs
 from polyseme.encoders.fast.network import GATES, Candidates, Pass
 from polyseme.encoders.fast.stored import read_trained, write_trained
 from polyseme.store.folders import cache_folder
-from polyseme.store.space import Table
 from samples import MONEY, SHORE
 
 

@@ -6,7 +6,7 @@ from scipy.special import softmax
 from polyseme.features.design import DesignMatrix
 from polyseme.induction.agreement import agreement
 from polyseme.tagging.supervised import ridge
-from polyseme.tagging.supervised.calibration import fit_sharpness
+from polyseme.tagging.supervised.calibration import fit_temperature
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_calibration_recovers_the_true_sharpness():
     random = np.random.default_rng(2)
     scores = random.random((4000, 3))
     truth = random.multinomial(1, softmax(scores * 3, axis=1)).astype(bool)
-    assert fit_sharpness(scores, truth) == pytest.approx(3, rel=0.1)
+    assert 1 / fit_temperature(scores, truth) == pytest.approx(3, rel=0.1)
 
 
 def test_agreement_worked_by_hand():

@@ -6,11 +6,12 @@ import numpy as np
 
 from polyseme.building.encoder.optimiser import Adam
 from polyseme.core.arrays import Floats, Ints, Mask, softmax_within, unit
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool
 from polyseme.encoders.fast.inputs import CUE_BUCKETS, PLACES, TOPICS, Inputs
 from polyseme.encoders.fast.network import GATES, Candidates, Dropout, Pass
 from polyseme.encoders.fast.stored import both_views
-from polyseme.store.space import Space, Table
+from polyseme.store.space import Space
 from polyseme.text.parser import Parser
 from polyseme.wordnet.database import WordNet
 from polyseme.wordnet.glosses import synonym_vectors, text_vectors

@@ -78,10 +78,10 @@ class Course:
 
     def contested_senses(self) -> Ints:
         """Those that can have a rival, and so need a vector."""
-        base, entries = self.parser.morphology.base, self.wordnet.entries.all()
+        base, entries = self.parser.morphology.base, self.wordnet.headwords()
         choices = (
-            self._entries.of_word(entry[2:], base(entry[2:]), TAG_OF_LETTER[entry[0]], role)
-            for entry in entries
+            self._entries.of_word(lemma, base(lemma), TAG_OF_LETTER[letter], role)
+            for letter, lemma in entries
             for role in ("a", "n", "r")
         )
         return np.concatenate([choice.senses for choice in choices if len(choice.senses) > 1])
@@ -89,13 +89,13 @@ class Course:
     def _count_multiwords(self, parse: Parse, entry_at: dict[int, int], is_complete: list[bool]) -> None:
         """How often words that match an entry are tagged as that entry."""
         counts = np.repeat(is_complete, np.diff(parse.tokens.text_bounds))
-        entries = self.wordnet.entries
+        headword = self.wordnet.headword
         for match in self._multiwords.matches(parse):
             # SemCor tags names by their kind, whether or not WordNet has them.
             if counts[match.first] and parse.pos[match.end - 1] != "PROPN":
                 self.matched[match.entry] += 1
                 tagged = entry_at.get(match.first)
-                self.tagged[match.entry] += tagged is not None and entries[tagged][2:] == entries[match.entry][2:]
+                self.tagged[match.entry] += tagged is not None and headword(tagged).lemma == headword(match.entry).lemma
 
 
 def train_all_words(course: Course, options: TrainingOptions) -> tuple[Trained, dict[str, float]]:

@@ -14,8 +14,8 @@ from polyseme.building.space.vocabulary import Roles
 from polyseme.building.tasks import Tasks, load, save
 from polyseme.core.arrays import Array, Floats, Ints, find_keys, unit
 from polyseme.core.kernels import kernel
+from polyseme.core.tables import Table
 from polyseme.lexicon.relations import CONTEXT_MEASURES, MEASURE_STEP, unpack
-from polyseme.store.space import Table
 
 _BAND = 12_000
 _ROWS_AT_ONCE = 128

@@ -8,9 +8,10 @@ import numpy as np
 
 from polyseme.building.space import weighting
 from polyseme.core.arrays import Floats, Ints, unit
+from polyseme.core.tables import Table
 from polyseme.lexicon import relations
 from polyseme.store.atomic import replacing
-from polyseme.store.space import Space, Table
+from polyseme.store.space import Space
 
 _EXAMPLES = 20_000
 _PENALTY = 1.0

@@ -12,8 +12,8 @@ from polyseme.building import shards
 from polyseme.building.space import counting, reduction, vocabulary, weighting
 from polyseme.building.tasks import Tasks, load, load_sparse, save, save_sparse
 from polyseme.core.arrays import Array, Floats, Ints
+from polyseme.core.tables import Table
 from polyseme.store import hdf5
-from polyseme.store.space import Table
 
 Band = TypeVar("Band")
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, lengths
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool, project, removal
 from polyseme.encoders.fast.inputs import PLACES, TOPICS, Inputs
-from polyseme.store.space import Table
 from polyseme.wordnet.glosses import RINGS
 
 GATES = TOPICS * RINGS

@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from polyseme.core.arrays import Array, Floats, Ints
+from polyseme.core.tables import Table
 from polyseme.encoders.fast.network import Weights
 from polyseme.store import hdf5
 from polyseme.store.atomic import replacing
-from polyseme.store.space import Space, Table
+from polyseme.store.space import Space
 
 FILE = "wordnet.h5"
 
@@ -48,10 +49,6 @@ def write_trained(path: Path, trained: Trained) -> None:
     }
     with replacing(path) as draft:
         hdf5.write(draft, "all-words", {**trained.header, "step": trained.sense_vectors.step}, arrays, compress=True)
-
-
-def fingerprint(path: Path, cache: Path) -> str:
-    return hdf5.read(path, "all-words", remedy=_REMEDY, cache=cache).fingerprint
 
 
 def read_trained(path: Path, cache: Path) -> Trained:

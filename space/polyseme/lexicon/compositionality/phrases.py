@@ -15,7 +15,7 @@ from polyseme.lexicon.preferences import Preferences
 from polyseme.lexicon.readings import INDIRECT
 from polyseme.lexicon.relations import CONTEXT_MEASURES, KINDS, MEASURE_STEP, RELATIONS, nominal, pack, unpack
 from polyseme.lexicon.statistics import Statistics
-from polyseme.schema.requests import PhraseKind, PreferenceModel
+from polyseme.schema.options import PhraseKind, PreferenceModel
 from polyseme.text.morphology import Morphology
 from polyseme.text.spelling import unaccented
 from polyseme.wordnet.relatedness import WordNetRelatedness

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from polyseme.core.arrays import Array, Floats, find_keys
 from polyseme.features.design import DesignMatrix
 from polyseme.features.matrix import Features
-from polyseme.tagging.supervised.calibration import fit_sharpness, log_odds_direction
+from polyseme.tagging.supervised.calibration import fit_temperature
 from polyseme.tagging.supervised.ridge import MOST_FOR_DUAL, fit_ridge
 
 
@@ -20,25 +20,25 @@ class Classifier:
     labels: list[str]
     dense: Floats
     keys: Array
-    named: Floats
+    sparse: Floats
     bias: Floats
 
     def probabilities(self, features: Features) -> Floats:
         if len(self.labels) == 1:
             return np.ones((len(features), 1), np.float32)
-        scores = DesignMatrix(features.dense, features.named(self.keys)).times(self.dense, self.named) + self.bias
+        scores = (
+            DesignMatrix(features.dense, features.sparse_columns(self.keys)).times(self.dense, self.sparse) + self.bias
+        )
         probabilities: Floats = softmax(scores, axis=1)
         return probabilities
 
-    def gradients(self, features: Features, probabilities: Floats) -> tuple[Floats, Floats]:
-        """How each dense and each named feature moves the log-odds of its row's best label."""
-        targets = np.repeat(np.arange(len(features)), len(self.labels))
-        direction = log_odds_direction(probabilities.ravel(), targets).reshape(probabilities.shape)
+    def feature_weights(self, features: Features, direction: Floats) -> tuple[Floats, Floats]:
+        """The weight of each dense and each sparse feature in its row's sum of `direction` × the labels' scores."""
         places, known = find_keys(self.keys, features.keys)
         rows = features.entries(np.arange(len(features)))[0]
-        named = np.zeros(len(places), np.float32)
-        named[known] = np.einsum("ij,ij->i", self.named[places[known]], direction[rows[known]])
-        return direction @ self.dense.T if len(self.dense) else np.zeros_like(features.dense), named
+        sparse = np.zeros(len(places), np.float32)
+        sparse[known] = np.einsum("ij,ij->i", self.sparse[places[known]], direction[rows[known]])
+        return direction @ self.dense.T, sparse
 
 
 def train_classifier(features: Features, senses: Sequence[Sequence[str]]) -> tuple[Classifier, Floats]:
@@ -58,14 +58,14 @@ def train_classifier(features: Features, senses: Sequence[Sequence[str]]) -> tup
     if len(features) > MOST_FOR_DUAL:
         keys = keys[counts > 1]
     centre = features.dense.mean(axis=0)
-    design = DesignMatrix(np.subtract(features.dense, centre, out=features.dense), features.named(keys))
-    fit = fit_ridge(design, targets)
+    design = DesignMatrix(np.subtract(features.dense, centre, out=features.dense), features.sparse_columns(keys))
+    solution = fit_ridge(design, targets)
 
     # An instance that alone shows its sense cannot be got right when it is held out.
-    fair = (is_right & (is_right.sum(axis=0) > 1)).any(axis=1)[fit.held_out]
-    tried, scores = fit.held_out[fair], fit.held_out_scores[fair]
+    fair = (is_right & (is_right.sum(axis=0) > 1)).any(axis=1)[solution.held_out]
+    tried, scores = solution.held_out[fair], solution.held_out_scores[fair]
     results[tried] = is_right[tried, scores.argmax(axis=1)]
-    coefficients = fit.coefficients * fit_sharpness(scores, is_right[tried])
-    dense, named = design.combine(coefficients)
+    coefficients = solution.coefficients / fit_temperature(scores, is_right[tried])
+    dense, sparse = design.combine(coefficients)
     bias = (coefficients.sum(axis=0) - centre @ dense).astype(np.float32)
-    return Classifier(labels, dense, keys, named, bias), results
+    return Classifier(labels, dense, keys, sparse, bias), results

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.core.arrays import Floats
-from polyseme.features.dense_blocks import Recipe
-from polyseme.features.recipes import FEATURE_SETS, POOLED_BLOCKS
-from polyseme.schema.requests import ClueOptions, FeatureSet
+from polyseme.features.recipes import POOLED_BLOCKS, Recipe, classifier_method
+from polyseme.schema.options import ClueOptions, FeatureSet
 from polyseme.schema.results import LabelledInstance, ModelCard, WordCard
+from polyseme.store.fitted import Constants
 from polyseme.tagging.supervised.classifier import Classifier
 
 POOL = ""
@@ -19,16 +19,15 @@ POOL = ""
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingOptions:
     """The choices that a model was made with."""
 
     features: FeatureSet
     clues: ClueOptions
     pooled: bool
 
-    @property
-    def recipe(self) -> Recipe:
-        return {**FEATURE_SETS[self.features].recipe, **(POOLED_BLOCKS if self.pooled else {})}
+    def recipe(self, constants: Constants) -> Recipe:
+        return {**classifier_method(self.features, constants).recipe, **(POOLED_BLOCKS if self.pooled else {})}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +41,13 @@ class Model:
     """The space, parser and features that the weights are valid for."""
 
     @cached_property
-    def training(self) -> Training:
-        return Training(self.card.features, self.card.clues, self.card.pooled)
+    def options(self) -> TrainingOptions:
+        return TrainingOptions(self.card.features, self.card.clues, self.card.pooled)
 
 
-def model_card(name: str, training: Training, instances: Sequence[LabelledInstance], results: Floats) -> ModelCard:
+def model_card(
+    name: str, options: TrainingOptions, instances: Sequence[LabelledInstance], results: Floats
+) -> ModelCard:
     """`results` are the instances' held-out results: 1, 0, or NaN where there is none."""
     rows_of: dict[str, list[int]] = {}
     for row, instance in enumerate(instances):
@@ -58,16 +59,16 @@ def model_card(name: str, training: Training, instances: Sequence[LabelledInstan
         by_commonest[rows] = [next(iter(senses)) in instances[row].labels for row in rows]
         words.append(WordCard(word, len(rows), senses, *_accuracies(results[rows], by_commonest[rows])))
     totals: Counter[str] = Counter()
-    for card in words if training.pooled else ():
+    for card in words if options.pooled else ():
         totals.update(card.senses)
-    groups = {"The model": totals} if training.pooled else {f'"{card.word}"': card.senses for card in words}
+    groups = {"The model": totals} if options.pooled else {f'"{card.word}"': card.senses for card in words}
     notes = [note for subject, senses in groups.items() for note in _not_measured(subject, senses)]
     accuracy, baseline = _accuracies(results, by_commonest)
     return ModelCard(
         name,
-        training.features,
-        training.clues,
-        training.pooled,
+        options.features,
+        options.clues,
+        options.pooled,
         len(instances),
         words,
         accuracy,

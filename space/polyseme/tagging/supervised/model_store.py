@@ -22,7 +22,8 @@ from polyseme.tagging.supervised.classifier import Classifier
 from polyseme.tagging.supervised.model import Model
 
 _REMEDY = "Restore it from a backup, or train the model again."
-_PARTS = ("dense", "keys", "named", "bias")
+# Each array's name in the file, and the field of a classifier that it holds.
+_PARTS = {"dense": "dense", "keys": "keys", "named": "sparse", "bias": "bias"}
 _KEPT_OPEN = 64
 _CARD = TypeAdapter(ModelCard)
 
@@ -38,7 +39,7 @@ class ModelStore(NamedFiles):
         return self._open(self.path(name), self.version(name))
 
     def instances(self, name: str) -> list[LabelledInstance]:
-        self.version(name)
+        self.require(name)
         path = self.path(name)
         with hdf5.readable(path, _REMEDY):
             stored = hdf5.read(path, "model", remedy=_REMEDY).arrays["instances"]
@@ -77,14 +78,14 @@ class ModelStore(NamedFiles):
 
 def _write_model(path: Path, model: Model, instances: Sequence[LabelledInstance]) -> None:
     classifiers = model.classifiers.values()
-    arrays = {part: np.concatenate([getattr(c, part).ravel() for c in classifiers]) for part in _PARTS}
+    arrays = {part: np.concatenate([getattr(c, _PARTS[part]).ravel() for c in classifiers]) for part in _PARTS}
     arrays["instances"] = hdf5.packed([asdict(instance) for instance in instances])
     arrays["catalogue"] = hdf5.packed(
         {
             "card": _CARD.dump_python(model.card, mode="json"),
             "words": model.words,
             "labels": {word: classifier.labels for word, classifier in model.classifiers.items()},
-            "shapes": {part: [getattr(c, part).shape for c in classifiers] for part in _PARTS},
+            "shapes": {part: [getattr(c, _PARTS[part]).shape for c in classifiers] for part in _PARTS},
         }
     )
     hdf5.write(path, "model", model.basis, arrays)

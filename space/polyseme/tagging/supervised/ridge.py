@@ -18,7 +18,7 @@ _SKETCHED = 400
 _SKETCH_RIDGE = 0.3
 
 
-class Fit(NamedTuple):
+class RidgeSolution(NamedTuple):
     """The weights are `design.combine(coefficients)`, and the intercept is the coefficients' sum."""
 
     coefficients: Floats
@@ -26,20 +26,20 @@ class Fit(NamedTuple):
     held_out_scores: Floats
 
 
-def fit_ridge(design: DesignMatrix, targets: Floats) -> Fit:
+def fit_ridge(design: DesignMatrix, targets: Floats) -> RidgeSolution:
     return (_dual if len(design) <= MOST_FOR_DUAL else _iterative)(design, targets)
 
 
-def _dual(design: DesignMatrix, targets: Floats) -> Fit:
+def _dual(design: DesignMatrix, targets: Floats) -> RidgeSolution:
     """Invert the Gram matrix, which gives every leave-one-out score for free."""
     gram = design.gram() + 1
     gram[np.diag_indices_from(gram)] += PENALTY
     inverse = linalg.inv(gram, assume_a="pos", check_finite=False)
     coefficients = inverse @ targets
-    return Fit(coefficients, np.arange(len(design)), targets - coefficients / inverse.diagonal()[:, None])
+    return RidgeSolution(coefficients, np.arange(len(design)), targets - coefficients / inverse.diagonal()[:, None])
 
 
-def _iterative(design: DesignMatrix, targets: Floats) -> Fit:
+def _iterative(design: DesignMatrix, targets: Floats) -> RidgeSolution:
     """Conjugate gradients through the primal weights: linear in the number of instances.
 
     A sketch of the Gram matrix preconditions them, which saves most of their steps.
@@ -71,7 +71,7 @@ def _iterative(design: DesignMatrix, targets: Floats) -> Fit:
     used = np.ones((len(design), 1))
     used[held_out] = 0
     without = solve(used, np.zeros_like(targets))
-    return Fit(solve(np.ones_like(used), without), held_out, scores(without)[held_out])
+    return RidgeSolution(solve(np.ones_like(used), without), held_out, scores(without)[held_out])
 
 
 def _sketch(design: DesignMatrix, chosen: Ints) -> Floats:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polyseme.core.cancellation import cancellable
-from polyseme.engine.batches import Batch
 from polyseme.errors import InputError, quoted
-from polyseme.features.extractor import Describing
+from polyseme.features.extractor import FeatureExtractor
 from polyseme.features.matrix import Features
 from polyseme.schema.results import LabelledInstance
 from polyseme.tagging.supervised.classifier import train_classifier
 from polyseme.tagging.supervised.labelled_uses import merge_repeats
-from polyseme.tagging.supervised.model import POOL, Model, Training, model_card
+from polyseme.tagging.supervised.model import POOL, Model, TrainingOptions, model_card
+from polyseme.text.batch import Batch
 from polyseme.text.matching import whole_forms
 from polyseme.text.targets import spelling
 
@@ -22,11 +22,11 @@ MOST_SENSES = 200
 
 
 @dataclass
-class Examples:
+class TrainingSet:
     """Labelled instances, with the form and the features of each one's target."""
 
-    training: Training
-    describe: Describing
+    options: TrainingOptions
+    extractor: FeatureExtractor
     instances: list[LabelledInstance] = field(default_factory=list)
     forms: list[str] = field(default_factory=list)
     parts: list[Features] = field(default_factory=list)
@@ -38,7 +38,11 @@ class Examples:
         undecided: list[tuple[LabelledInstance, str]] = []
         for batch in batches:
             contexts, (_, ids, _, starts, ends, lemmas, _) = batch.contexts, batch.row_fields()
-            self.parts.append(self.describe(batch, self.training.recipe, self.training.clues).features)
+            self.parts.append(
+                self.extractor.extract(
+                    batch, self.options.recipe(self.extractor.constants), self.options.clues
+                ).features
+            )
             for target, identifier, start, end, lemma in zip(contexts.targets, ids, starts, ends, lemmas, strict=True):
                 given, form = batch.instances[target.instance], spelling(contexts.parsed.tokens, target)
                 kept = LabelledInstance(given.content, start, end, identifier, lemma.lower(), given.pos, given.senses)
@@ -52,24 +56,24 @@ class Examples:
             commonest = votes[name].most_common(1)[0][0]
             kept.lemma = known_words.get(name) or known_words.get(commonest, commonest)
 
-    def extend(self, more: "Examples") -> None:
+    def extend(self, more: "TrainingSet") -> None:
         self.instances += more.instances
         self.forms += more.forms
         self.parts += more.parts
         self.notes += more.notes
 
 
-def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -> Model:
-    """Repeats of a use are dropped from `examples`: held out, each would be told by its twin."""
-    if not examples.instances:
+def train_model(name: str, dataset: TrainingSet, basis: Mapping[str, str | int]) -> Model:
+    """Repeats of a use are dropped from `dataset`: held out, each would be told by its twin."""
+    if not dataset.instances:
         raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
-    distinct, notes = merge_repeats(examples.instances)
-    examples.instances = instances = [examples.instances[at] for at in distinct]
-    examples.forms = [examples.forms[at] for at in distinct]
+    distinct, notes = merge_repeats(dataset.instances)
+    dataset.instances = instances = [dataset.instances[at] for at in distinct]
+    dataset.forms = [dataset.forms[at] for at in distinct]
     rows_of: dict[str, list[int]] = {}
     for row, instance in enumerate(instances):
-        rows_of.setdefault(POOL if examples.training.pooled else instance.lemma, []).append(row)
-    features = Features.drain(examples.parts, np.array(distinct)[np.concatenate(list(rows_of.values()))])
+        rows_of.setdefault(POOL if dataset.options.pooled else instance.lemma, []).append(row)
+    features = Features.drain(dataset.parts, np.array(distinct)[np.concatenate(list(rows_of.values()))])
     classifiers, results, done = {}, np.empty(len(instances)), 0
     for word, rows in cancellable(rows_of.items()):
         senses = [instances[row].labels for row in rows]
@@ -78,10 +82,10 @@ def train_model(name: str, examples: Examples, basis: Mapping[str, str | int]) -
         classifiers[word], results[rows] = train_classifier(own, senses)
     lemmas = [instance.lemma for instance in instances]
     # Commonest last, so that it wins; and a lemma always leads to itself.
-    by_form = dict(pair for pair, _ in reversed(Counter(zip(examples.forms, lemmas, strict=True)).most_common()))
+    by_form = dict(pair for pair, _ in reversed(Counter(zip(dataset.forms, lemmas, strict=True)).most_common()))
     words = whole_forms(by_form) | {lemma: lemma for lemma in lemmas}
-    card = model_card(name, examples.training, instances, results)
-    card.notes += examples.notes + notes
+    card = model_card(name, dataset.options, instances, results)
+    card.notes += dataset.notes + notes
     return Model(card, words, classifiers, basis)
 
 

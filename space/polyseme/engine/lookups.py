@@ -10,12 +10,16 @@ from polyseme.core.progress import progress_bars
 from polyseme.errors import InputError, NotFoundError, quoted
 from polyseme.lexicon.compositionality.literalness import literalness
 from polyseme.lexicon.detector import domain_probabilities
+from polyseme.lexicon.dictionaries import Dictionary
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.readings import NAME, Reading, TypedWord, written_form
 from polyseme.lexicon.relations import RELATIONS, WORD_LETTER_OF_TAG
+from polyseme.lexicon.sense_rankings import Rankings
 from polyseme.lexicon.statistics import Contexts
 from polyseme.schema import requests, results
+from polyseme.schema.options import PhraseKind
+from polyseme.store.fitted import Constants, Weights
 from polyseme.text.parser import Parser
 from polyseme.text.spelling import unaccented
 
@@ -89,6 +93,47 @@ def thesaurus(lexicon: Lexicon, typed: str, request: requests.ThesaurusRequest) 
     return results.Thesaurus(reading.lemma, TAG_OF_WORD_LETTER.get(letter or ""), contexts, neighbours, others)
 
 
+def senses(
+    rankings: Rankings, typed: str, request: requests.SensesRequest, dictionary: Dictionary | None
+) -> results.SenseRanking:
+    word, asked = rankings.lexicon.word(typed, request.domain), WORD_LETTER_OF_TAG.get(request.pos or "")
+    if dictionary:
+        return _dictionary_senses(rankings, word, asked, request, dictionary)
+    wordnet = rankings.lexicon.wordnet
+    require_part_of_speech(word, asked)
+    reading = next(iter(word.readings(asked)), None)
+    listed = word.senses(reading) if reading else []
+    is_name = reading and reading.letter == NAME
+    senses = [at for at in listed if not (is_name and rankings.lexicon.slurs.has_synset(wordnet.synsets[at]))]
+    if not (reading and senses):
+        raise no_answer(word, f"not in the dictionary wordnet{' as a name' if is_name else ''}", reading)
+    ranking = rankings.of_entry(word.corpora, int(wordnet.entry_of_sense[senses[0]]), request.measure)
+    ranking = ranking._replace(votes=ranking.votes[np.isin(listed, senses)])
+    described = [
+        (wordnet.names[synset], wordnet.definitions[synset], wordnet.keys[sense])
+        for sense, synset in zip(senses, wordnet.synsets[senses].tolist(), strict=True)
+    ]
+    return ranked_senses(reading, described, ranking, word.readings())
+
+
+def _dictionary_senses(
+    rankings: Rankings, word: TypedWord, asked: str | None, request: requests.SensesRequest, dictionary: Dictionary
+) -> results.SenseRanking:
+    """It may have words that nothing else vouches for."""
+
+    def senses_of(reading: Reading) -> list[int]:
+        return list(dictionary.senses_of(reading.lemma, reading.dictionary_letter).tolist())
+
+    reading = next(filter(senses_of, [*word.readings(asked), *word.candidates(asked)]), None)
+    if reading is None:
+        detail = f"{quoted(word.typed)} is not in the dictionary {request.dictionary}. Check its spelling and pos."
+        raise NotFoundError("word_not_found", detail)
+    senses, letter = senses_of(reading), reading.dictionary_letter or "n"
+    ranking = rankings.in_dictionary(word.corpora, dictionary, reading.lemma, letter, tuple(senses), request.measure)
+    described = [(dictionary.senses[at].label, dictionary.senses[at].definition, None) for at in senses]
+    return ranked_senses(reading, described, ranking, filter(senses_of, word.readings()))
+
+
 def ranked_senses(
     reading: Reading, senses: Sequence[tuple[str, str, str | None]], ranking: Ranking, readings: Iterable[Reading]
 ) -> results.SenseRanking:
@@ -144,7 +189,7 @@ def preferences(lexicon: Lexicon, typed: str, request: requests.PreferencesReque
 
 
 def compositionality(
-    lexicon: Lexicon, kind: requests.PhraseKind, phrases: Iterable[str]
+    lexicon: Lexicon, constants: Constants, kind: PhraseKind, phrases: Iterable[str]
 ) -> results.Answer[results.Phrase]:
     rows = []
     for position, phrase in enumerate(phrases):
@@ -157,19 +202,19 @@ def compositionality(
             raise InputError("invalid_phrase", f'{quoted(phrase)} is not two words. Give one such as "blow up".').at(
                 position
             )
-        rows.append(_scored(lexicon, kind, phrase, *words))
+        rows.append(_scored(lexicon, kind, constants.idioms[kind], phrase, *words))
     return results.Answer(rows, [])
 
 
-def likeliest_idioms(lexicon: Lexicon, kind: requests.PhraseKind, among: int) -> list[results.Phrase]:
+def likeliest_idioms(lexicon: Lexicon, constants: Constants, kind: PhraseKind, among: int) -> list[results.Phrase]:
     """The commonest phrases of a kind, least literal first."""
     with progress_bars() as bars:
         phrases = bars.track(lexicon.phrases.commonest(kind, among), description="Scoring")
-        rows = [_scored(lexicon, kind, phrase, *phrase.split(" ", 1)) for phrase in phrases]
+        rows = [_scored(lexicon, kind, constants.idioms[kind], phrase, *phrase.split(" ", 1)) for phrase in phrases]
     return sorted((row for row in rows if row.score is not None), key=lambda row: row.score or 0)
 
 
-def _scored(lexicon: Lexicon, kind: requests.PhraseKind, phrase: str, *words: str) -> results.Phrase:
+def _scored(lexicon: Lexicon, kind: PhraseKind, weights: Weights, phrase: str, *words: str) -> results.Phrase:
     frequency, measures = lexicon.phrases.measure(kind, *words)
-    score = round(literalness(kind, measures), 6) if measures else None
+    score = round(literalness(weights, measures), 6) if measures else None
     return results.Phrase(phrase, score, frequency, {name: round(value, 6) for name, value in measures.items()})

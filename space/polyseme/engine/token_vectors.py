@@ -1,17 +1,20 @@
 """The rows of an answer about token vectors."""
 
 from polyseme.core.arrays import Floats, rounded, strongest, unit
-from polyseme.engine.batches import Batch
 from polyseme.schema.requests import TokenVectorRequest
 from polyseme.schema.results import Dimension, TokenVector
+from polyseme.text.batch import Batch
 from polyseme.vectors.composition import compose
+from polyseme.vectors.discsubs import Discsubs
 from polyseme.vectors.explanations import shown_clues
 
 
-def token_vector_rows(batch: Batch, request: TokenVectorRequest, compact: Floats | None = None) -> list[TokenVector]:
+def token_vector_rows(
+    batch: Batch, request: TokenVectorRequest, discsubs: Discsubs, compact: Floats | None = None
+) -> list[TokenVector]:
     """`compact` vectors take the place of the token vectors, whose dimensions and clues are still shown."""
     contexts = batch.contexts
-    made = compose(contexts, request.clues, request.composition)
+    made = compose(contexts, request.clues, discsubs, request.composition)
     vectors, fallbacks = made.token_vectors, made.fallbacks()
     clues = shown_clues(contexts, made.clues.terms, made.clues.entries, made.clues.scores)
     if not contexts.parsed.parse.has_dependencies:
