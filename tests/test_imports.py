@@ -57,7 +57,7 @@ FOLDERS = [
 
 def test_a_folder_imports_only_from_those_above_it():
     assert {path.name for path in (ROOT / "space" / "polyseme").glob("[!_]*/")} <= {*FOLDERS, "data"}
-    for at, folder in enumerate(FOLDERS):
+    for at in range(len(FOLDERS)):
         allowed = [f"polyseme.{name}" for name in FOLDERS[: at + 1]]
         for module in (module for module in IMPORTS if within(module, allowed[-1:])):
             ours = [name for name in IMPORTS[module] if within(name, ["polyseme"])]

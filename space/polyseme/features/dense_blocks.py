@@ -7,11 +7,10 @@ from scipy import sparse
 
 from polyseme.core.terms import Terms, plain_terms
 from polyseme.features.blocks import DenseBlock, NormalisedBlock, PooledBlock, token_vector_block
-from polyseme.features.sparse_blocks import around
 from polyseme.text.contexts import Contexts
 from polyseme.vectors import neighbourhoods
 from polyseme.vectors.composition import Composed
-from polyseme.vectors.neighbourhoods import by_rarity, own_tokens, window
+from polyseme.vectors.neighbourhoods import around, by_rarity, own_tokens, window
 
 AVERAGING_REACH = 10
 

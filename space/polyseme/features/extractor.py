@@ -21,7 +21,8 @@ from polyseme.schema.options import ClueOptions
 from polyseme.store.fitted import Constants
 from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts, ParsedTexts
-from polyseme.text.parser import Parser, hashes
+from polyseme.text.hashing import hashes
+from polyseme.text.parser import Parser
 from polyseme.vectors.composition import compose
 from polyseme.vectors.discsubs import Discsubs
 

@@ -4,7 +4,7 @@ The paper calls those CW (the current word), CP (its part of speech), CF (the fo
 each side), HNP (the head of its noun phrase), and NB, NA, VB and VA (the first noun and verb before and after it).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,27 +13,15 @@ from polyseme.core.terms import plain_terms
 from polyseme.features.blocks import SparseBlock, first_of_each
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.text.contexts import Contexts
-from polyseme.text.parser import hashes
-from polyseme.vectors.neighbourhoods import window
+from polyseme.text.hashing import hashed, mixed
+from polyseme.vectors.neighbourhoods import AROUND, CENTRE, around, window
 
 BAG_REACH = 150
 
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _VERBS = frozenset({"VERB"})
 _IN_NOUN_PHRASE = frozenset({"amod", "compound", "nmod", "nummod", "det", "poss"})
-_AROUND = np.array([-3, -2, -1, 0, 1, 2, 3])
-_CENTRE = 3
 _COLLOCATIONS = ((-2, -1), (-1, 1), (1, 2), (-3, -2, -1), (-2, -1, 1), (-1, 1, 2), (1, 2, 3))
-_MIX = np.int64(0x5851F42D4C957F2D)
-
-
-def around(contexts: Contexts) -> Ints:
-    """For each target, the three tokens before it, its head and the three after; -1 past the sentence."""
-    low, high = contexts.sentence_limits
-    tokens: Ints = np.where(_AROUND < 0, contexts.first[:, None], contexts.end[:, None] - 1) + _AROUND
-    tokens[:, _CENTRE] = contexts.head
-    tokens[(tokens < low[:, None]) | (tokens >= high[:, None])] = -1
-    return tokens
 
 
 def local_features(contexts: Contexts, *, syntax: bool) -> SparseBlock:
@@ -43,16 +31,16 @@ def local_features(contexts: Contexts, *, syntax: bool) -> SparseBlock:
     forms, tags = hashed(parsed.tokens.forms, near), hashed(parsed.parse.tags, near)
     keys = [forms, tags, hashed(parsed.parse.lemmas, others)]
     # The target's own form and tag are nobody's clue.
-    sources = np.where(_AROUND == 0, -1, near)
+    sources = np.where(AROUND == 0, -1, near)
     tokens = [sources, sources, others]
     if syntax:
         for offsets in _COLLOCATIONS:
-            columns = [_CENTRE + offset for offset in offsets]
+            columns = [CENTRE + offset for offset in offsets]
             keys.append(mixed(*forms[:, columns].T)[:, None])
-            tokens.append(near[:, [min(columns, key=lambda column: abs(column - _CENTRE))]])
+            tokens.append(near[:, [min(columns, key=lambda column: abs(column - CENTRE))]])
         keys.append(np.stack([mixed(*tags[:, 1:3].T), mixed(*tags[:, 4:6].T), mixed(*tags[:, [2, 4]].T)], 1))
         tokens.append(np.full((len(contexts), 3), -1))
-        keys.append(mixed(contexts.capitalised, near[:, _CENTRE - 1] < 0)[:, None])
+        keys.append(mixed(contexts.capitalised, near[:, CENTRE - 1] < 0)[:, None])
         tokens.append(np.full((len(contexts), 1), -1))
     table = np.concatenate(keys, axis=1)
     key = mixed(table, np.arange(table.shape[1])).ravel()
@@ -113,18 +101,6 @@ def _nearest(contexts: Contexts, wanted: Mask) -> tuple[Ints, Ints]:
     places = np.concatenate([[-1], np.flatnonzero(wanted), [len(wanted)]])
     before, after = places[places.searchsorted(contexts.first) - 1], places[places.searchsorted(contexts.end)]
     return np.where(before >= low, before, -1), np.where(after < high, after, -1)
-
-
-def hashed(strings: Sequence[str], tokens: Ints) -> Array:
-    return hashes(strings[at].lower() if at >= 0 else "" for at in tokens.ravel().tolist()).reshape(tokens.shape)
-
-
-def mixed(*parts: Array) -> Array:
-    """One hash of several, in order. Overflow is meant."""
-    mixed = parts[0]
-    for part in parts[1:]:
-        mixed = (mixed ^ (mixed >> 29)) * _MIX + part + 1
-    return mixed
 
 
 SPARSE_BLOCKS: dict[str, Callable[[Contexts, Lexicon], SparseBlock]] = {

@@ -9,9 +9,9 @@ from polyseme.core.arrays import Array, Floats, Ints, Mask, bounds_of
 from polyseme.core.terms import Terms, pool
 from polyseme.schema.results import Fallback
 from polyseme.store.space import Space
+from polyseme.text.hashing import hashes
 from polyseme.text.morphology import Morphology
 from polyseme.text.parse import Parse
-from polyseme.text.parser import hashes
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
 

@@ -1,7 +1,6 @@
 """Loading a spaCy pipeline, and running it on just the sentences that need it."""
 
 import hashlib
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -9,9 +8,8 @@ from pathlib import Path
 import numpy as np
 import spacy
 from spacy.language import Language
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from polyseme.core.arrays import Array, Floats, Ints, ranges
+from polyseme.core.arrays import Floats, Ints, ranges
 from polyseme.errors import UnavailableError
 from polyseme.store import default_parser
 from polyseme.text.chunks import ChunkTokenizer
@@ -97,11 +95,6 @@ def _chained(tokens: Tokens) -> Ints:
     latest = np.maximum.accumulate(np.where(tokens.is_word, every, -1))
     before = np.concatenate([[-1], latest[:-1]])[: len(every)]
     return np.where(before >= tokens.sentence_bounds[tokens.sentence_of], before, every)
-
-
-def hashes(strings: Iterable[str]) -> Array:
-    """A 64-bit number for each string, the same in every process."""
-    return np.fromiter(map(hash_string, strings), np.uint64).view(np.int64)
 
 
 def _load(source: str | Path) -> Language:

@@ -8,6 +8,8 @@ from polyseme.text.contexts import Contexts
 
 SLOTS = 5
 """The head, object, subject, modifiers and prepositional objects."""
+AROUND = np.array([-3, -2, -1, 0, 1, 2, 3])
+CENTRE = 3
 
 _SLOT_OF = {
     **dict.fromkeys(["dobj", "nsubjpass", "attr", "dative", "oprd", "ccomp", "xcomp"], 1),
@@ -19,6 +21,15 @@ _HEAD_SLOT, _PREPOSITION_SLOT = 0, 4
 
 def own_tokens(contexts: Contexts) -> Terms:
     return plain_terms(*ranges(contexts.first, contexts.end))
+
+
+def around(contexts: Contexts) -> Ints:
+    """For each target, the three tokens before it, its head and the three after; -1 past the sentence."""
+    low, high = contexts.sentence_limits
+    tokens: Ints = np.where(AROUND < 0, contexts.first[:, None], contexts.end[:, None] - 1) + AROUND
+    tokens[:, CENTRE] = contexts.head
+    tokens[(tokens < low[:, None]) | (tokens >= high[:, None])] = -1
+    return tokens
 
 
 def window(contexts: Contexts, left: int, right: int, *, last_weight: float = 1, in_sentence: bool = False) -> Terms:

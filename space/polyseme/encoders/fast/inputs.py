@@ -6,11 +6,10 @@ import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, Mask, lengths, unit
 from polyseme.core.terms import Terms, joined, plain_terms, pool, removal
-from polyseme.features.sparse_blocks import around, hashed, mixed
 from polyseme.text.contexts import Contexts
-from polyseme.text.parser import hashes
+from polyseme.text.hashing import hashed, hashes, mixed
 from polyseme.vectors import neighbourhoods
-from polyseme.vectors.neighbourhoods import own_tokens, window
+from polyseme.vectors.neighbourhoods import around, own_tokens, window
 
 PLACES = 7 + neighbourhoods.SLOTS
 """Near, paths, left, right, the word before, the target, the word after, and the slots."""
