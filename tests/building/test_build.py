@@ -13,12 +13,12 @@ from scipy import sparse
 from polyseme import Polyseme, PolysemeError
 from polyseme.building import corpus
 from polyseme.building.build import BuildOptions
-from polyseme.building.command import Order, run_build
-from polyseme.building.shards import Pipeline
+from polyseme.building.command import OutputOptions, run_build
+from polyseme.building.shards import ParserSpec
 from polyseme.building.space import counting, reduction, weighting
 from polyseme.building.space.vocabulary import choose_vocabulary
 from polyseme.building.tasks import save
-from polyseme.building.work_folder import Machinery
+from polyseme.building.work_folder import ExecutionOptions
 from polyseme.store.folders import cache_folder
 from polyseme.store.space import Space
 from samples import MONEY, SHORE
@@ -53,8 +53,11 @@ def test_the_space_is_the_same_however_the_corpus_is_stored_divided_or_read(tmp_
 
     def build(source, name, workers, *, parse):
         options = BuildOptions(window=10, rows=80, columns=40, min_count=3, triples=100, parse=parse)
-        order, pipeline = Order(folder=tmp_path / name, compress=parse), Pipeline(None, "en", cache_folder())
-        run_build([source], order, options, pipeline, Machinery(workers=workers), tmp_path)
+        output, parser_spec = (
+            OutputOptions(folder=tmp_path / name, compress=parse),
+            ParserSpec(None, "en", cache_folder()),
+        )
+        run_build([source], output, options, parser_spec, ExecutionOptions(workers=workers), tmp_path)
 
     build(tmp_path / "plain.txt", "one", 1, parse=False)
     monkeypatch.setattr(corpus, "SHARD_CHARACTERS", 500)
@@ -79,7 +82,7 @@ def test_counts_match_the_obvious_loop(tmp_path_factory, stream, window):
     opens = np.array([before == "\n" for before, form in pairwise(["\n", *stream]) if form != "\n"], np.uint8)
     shard = save(tmp_path_factory.mktemp("shard") / "shard", tokens=tokens, opens=opens)
     counts = counting.count_band(
-        0, [shard], words.roles, counting.layout_of(words, columns=9, window=window, views=True)
+        0, [shard], words.index, counting.layout_of(words, columns=9, window=window, views=True)
     )
 
     flat, decaying = np.zeros((2, len(words.forms), len(words.lemmas)))
@@ -145,10 +148,12 @@ def test_too_little_text_is_one_line_of_error(tmp_path):
     assert "Traceback" not in failed.stderr
 
 
-def quick_build(source, home, work=None, **order):
+def quick_build(source, home, work=None, **output):
     options = BuildOptions(window=2, rows=80, columns=40, min_count=1, triples=100, parse=False)
-    machinery = Machinery(workers=1, work=work)
-    return run_build([source], Order(**order), options, Pipeline(None, "en", cache_folder()), machinery, home)
+    execution = ExecutionOptions(workers=1, work=work)
+    return run_build(
+        [source], OutputOptions(**output), options, ParserSpec(None, "en", cache_folder()), execution, home
+    )
 
 
 @pytest.mark.parametrize(

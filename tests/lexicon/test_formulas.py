@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
+from polyseme.core.headwords import Headword, HeadwordList
 from polyseme.lexicon.compositionality.association import association
 from polyseme.lexicon.compositionality.phrasal_verbs import phrasal_measures
-from polyseme.lexicon.preferences import by_types, tree_cut
+from polyseme.lexicon.preferences.tree_cut import tree_cut
+from polyseme.lexicon.preferences.type_cover import by_types
 from polyseme.lexicon.prevalence import Ranking, votes
 from polyseme.lexicon.proximity import Proximity
 from polyseme.lexicon.relations import RELATIONS, Triples, pack
@@ -34,9 +36,8 @@ def test_lins_measure_over_relations(seed):
     counts = np.random.default_rng(seed).poisson(1.5, (5, 2, 5))
     margins = np.zeros((5, len(RELATIONS), 2), np.int64)
     margins[:, :2] = np.stack([counts.sum(axis=2), counts.sum(axis=0).T], axis=2)
-    triples = Triples(
-        [f"n {n}" for n in range(5)], np.full(5, 99), 5, pack(*counts.nonzero()), counts[counts > 0], margins
-    )
+    nouns = HeadwordList.of(Headword("n", lemma) for lemma in "abcde")
+    triples = Triples(nouns, np.full(5, 99), 5, pack(*counts.nonzero()), counts[counts > 0], margins)
     expected = counts.sum(axis=2, keepdims=True) * counts.sum(axis=0) / np.maximum(counts.sum(axis=(0, 2)), 1)[:, None]
     information = np.log(np.maximum(counts / np.maximum(expected, 1e-9), 1))
     # Whether a feature with no information at all is shared is a matter of rounding.

@@ -186,7 +186,7 @@ def test_discsubs_prefers_a_clue_whose_substitutes_pick_a_sense(polyseme):
 
 
 def test_brown_classes_group_like_words(polyseme):
-    monday, friday, river = polyseme._engine.resources.lexicon.classes(["monday", "friday", "river"])
+    monday, friday, river = polyseme._engine.resources.lexicon.brown_classes(["monday", "friday", "river"])
     assert monday == friday != river
     assert len(set(polyseme._engine.resources.lexicon.general.relations.arrays["classes"])) == 400
 

@@ -42,9 +42,9 @@ def build(
 ) -> None:
     """Build a space, or a domain, from your own text. If it is killed, run it again to resume."""
     from polyseme.building.build import BuildOptions
-    from polyseme.building.command import Order, run_build
-    from polyseme.building.shards import Pipeline
-    from polyseme.building.work_folder import Machinery
+    from polyseme.building.command import OutputOptions, run_build
+    from polyseme.building.shards import ParserSpec
+    from polyseme.building.work_folder import ExecutionOptions
     from polyseme.store.folders import cache_folder, home_folder
 
     if base:
@@ -58,7 +58,7 @@ def build(
         refuse_unused(context, ["workers"], "with --scheduler, since the cluster has its own")
     written = run_build(
         corpus,
-        Order(
+        OutputOptions(
             folder=output,
             domain=domain,
             base=base,
@@ -68,8 +68,8 @@ def build(
             force=force,
         ),
         BuildOptions(window=window, rows=rows, columns=columns, min_count=min_count, triples=triples, parse=parse),
-        Pipeline(parser, language or "en", cache_folder(cache)),
-        Machinery(workers=workers, scheduler=scheduler, work=work),
+        ParserSpec(parser, language or "en", cache_folder(cache)),
+        ExecutionOptions(workers=workers, scheduler=scheduler, work=work),
         home_folder(home),
     )
     print(*map(printable, written), sep="\n")

@@ -19,9 +19,9 @@ from polyseme.building.work_folder import make_shards
 from polyseme.core.arrays import Array
 from polyseme.core.tables import Table
 from polyseme.lexicon import relations
-from polyseme.lexicon.detector import Detector
+from polyseme.lexicon.detector import DomainDetector
 from polyseme.lexicon.domains import domain_path
-from polyseme.lexicon.preferences import CLASS_NEIGHBOURS
+from polyseme.lexicon.preferences.distributional import CLASS_NEIGHBOURS
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import VIEWS, Space, rarity_weights, write_space
@@ -33,6 +33,8 @@ _LEAST_FOR_A_DOMAIN_ROW = 12
 
 @dataclass(frozen=True, kw_only=True)
 class BuildOptions:
+    """How a corpus is counted, and how much of it is kept. These are stored in the files' headers."""
+
     window: int
     rows: int
     columns: int
@@ -45,19 +47,20 @@ class Build:
     """A corpus as shards. Each method writes something from them, and says what in a line."""
 
     def __init__(
-        self, tasks: Tasks, files: Sequence[Path], pipeline: shards.Pipeline, options: BuildOptions, compress: bool
+        self, tasks: Tasks, files: Sequence[Path], parser_spec: shards.ParserSpec, options: BuildOptions, compress: bool
     ) -> None:
         self._tasks, self._options, self._compress = tasks, options, compress
-        self._parser = pipeline.load()
-        self._shards = make_shards(tasks, files, pipeline, options.parse)
+        self._parser = parser_spec.load()
+        self._shards = make_shards(tasks, files, parser_spec, options.parse)
 
     def space(self, folder: Path) -> str:
+        """Write a space and its relations file."""
         tasks, options = self._tasks, self._options
         words = self._vocabulary(self._shards)
         tokens, counted = self._count(self._shards, words, views=True)
         ppmi = matrices.ppmi_table(tasks, counted, counted.totals["ppmi"])
         views = {view: matrices.compact_view(tasks, counted, view) for view in VIEWS}
-        arrays = {"forms": hdf5.packed(words.forms), "classes": brown_classes(tasks, counted, words.roles)}
+        arrays = {"forms": hdf5.packed(words.forms), "classes": brown_classes(tasks, counted, words.index)}
         if options.parse:
             grammar = count_grammar(tasks, self._shards, options.triples)
             measures = measure_phrases(
@@ -65,7 +68,7 @@ class Build:
                 list(zip(self._shards, tokens, strict=True)),
                 grammar.vocabulary,
                 grammar.phrase_keys,
-                words.roles,
+                words.index,
                 views["topical"],
                 rarity_weights(words.counts / words.words),
                 counted.totals["ppmi"],
@@ -89,10 +92,11 @@ class Build:
         )
         relations.write_relations(folder / relations.FILE, self._header(words), arrays, self._compress)
         size = f"{len(words.forms):,} rows by {ppmi.width:,} columns"
-        return f"Wrote {folder}: {size}, from {words.words:,} words. {relations.shortfall(arrays)}".rstrip()
+        written = f"Wrote {folder}: {size}, from {words.words:,} words."
+        return f"{written} {relations.why_relations_are_missing(arrays)}".rstrip()
 
     def domain(self, path: Path, files: Sequence[Path] | None = None) -> str:
-        """Its forms' counts, the window contexts of the commoner ones, and its triples."""
+        """Write a domain: its forms' counts, the window contexts of the commoner ones, and its triples."""
         files = files or self._shards
         words = self._vocabulary(files, min_count=1)
         counted = self._count(files, words, views=False)[1]
@@ -107,13 +111,15 @@ class Build:
             arrays |= count_grammar(self._tasks, files, self._options.triples).triples.arrays()
         relations.write_relations(path, self._header(words), arrays, self._compress)
         written = f"Wrote the domain {path.stem} to {path}, from {words.words:,} words."
-        return f"{written} {relations.shortfall(arrays)}".rstrip()
+        return f"{written} {relations.why_relations_are_missing(arrays)}".rstrip()
 
-    def sorted_domains(self, folder: Path, detector: Detector) -> list[str]:
+    def sorted_domains(self, folder: Path, detector: DomainDetector) -> list[str]:
+        """Sort the corpus into the detector's domains, and write each."""
         found = sort_shards(self._tasks, self._shards, detector)
         return [self.domain(domain_path(folder, name), files) for name, files in found.items()]
 
     def extension(self, folder: Path, base: Space, base_folder: Path) -> str:
+        """Write `base` with added rows for the corpus's new words."""
         words = self._vocabulary(self._shards, base)
         counted = self._count(self._shards, words, views=False, window=base.build["window"])[1]
         new = matrices.ppmi_table(self._tasks, counted, extension.column_counts(base, self._parser.morphology.base))
@@ -144,26 +150,24 @@ class Build:
             rows=options.rows,
             columns=options.columns,
             min_count=min_count or options.min_count,
-            on=base,
+            extending=base,
         )
 
     def _count(
         self, files: Sequence[Path], words: vocabulary.Vocabulary, *, views: bool, window: int | None = None
-    ) -> tuple[list[Path], matrices.Counted]:
+    ) -> tuple[list[Path], matrices.CountMatrices]:
         columns = len(words.lemmas) if window else self._options.columns
         layout = counting.layout_of(words, columns=columns, window=window or self._options.window, views=views)
         tokens = matrices.number_tokens(self._tasks, files, words)
-        return tokens, matrices.count_windows(self._tasks, tokens, words.roles, layout)
+        return tokens, matrices.count_windows(self._tasks, tokens, words.index, layout)
 
     def _header(self, words: vocabulary.Vocabulary) -> dict[str, object]:
         return {**asdict(self._options), "words": words.words, "parser": self._parser.fingerprint}
 
     def _grammar_arrays(self, grammar: Grammar) -> dict[str, Array]:
-        """With the neighbours of the commonest nouns, which preferences need by the hundred."""
+        """The triples, and the neighbours of the commonest nouns, which preferences need by the hundred."""
         triples = grammar.triples
-        nouns = [at for at, word in enumerate(triples.words[: triples.simple_words]) if word[0] == "n"][
-            :_NOUNS_WITH_NEIGHBOURS
-        ]
+        nouns = np.flatnonzero(triples.words.letters[: triples.simple_words] == "n")[:_NOUNS_WITH_NEIGHBOURS].tolist()
         groups = [nouns[first : first + _NOUNS_A_TASK] for first in range(0, len(nouns), _NOUNS_A_TASK)]
         lists = self._tasks.each("Thesaurus", _neighbour_lists, groups, self._tasks.share(**index_triples(triples)))
         neighbours = np.concatenate([np.zeros((0, CLASS_NEIGHBOURS), np.int32), *lists])

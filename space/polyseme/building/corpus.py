@@ -28,7 +28,7 @@ def corpus_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def shards(files: Sequence[Path], advance: Callable[[int], None]) -> Iterator[str]:
-    """Tells `advance` how many bytes of the files each step has read."""
+    """The files' text in pieces of about SHARD_CHARACTERS. `advance` is told how many bytes each step has read."""
     blocks: list[str] = []
     size = 0
     for file in files:

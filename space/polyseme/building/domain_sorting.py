@@ -6,13 +6,13 @@ import numpy as np
 
 from polyseme.building import shards
 from polyseme.building.tasks import Tasks, load
-from polyseme.lexicon.detector import Detector, domain_probabilities
+from polyseme.lexicon.detector import DomainDetector, domain_probabilities
 from polyseme.store import hdf5
 
 _LONGEST_PASSAGE = 1_000
 
 
-def sort_shards(tasks: Tasks, files: list[Path], detector: Detector) -> dict[str, list[Path]]:
+def sort_shards(tasks: Tasks, files: list[Path], detector: DomainDetector) -> dict[str, list[Path]]:
     """For each domain but the general one, shards of the passages that belong to it."""
     shared = tasks.share(forms=hdf5.packed(detector.forms), evidence=detector.evidence)
     jobs = [(file, [tasks.file() for _ in detector.names[1:]], shared) for file in files]

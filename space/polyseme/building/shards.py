@@ -27,8 +27,8 @@ _CHARACTERS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
-class Pipeline:
-    """Enough for any process to load the same parser."""
+class ParserSpec:
+    """The arguments of a `Parser`, which can be sent to a worker so that it loads the same one."""
 
     name: str | None
     language: str
@@ -63,10 +63,10 @@ class Shard:
         hdf5.write(destination, "shard", {}, arrays)
 
 
-def make_shard(text_file: Path, destination: Path, pipeline: Pipeline, parse: bool) -> Path:
+def make_shard(text_file: Path, destination: Path, parser_spec: ParserSpec, parse: bool) -> Path:
     def make(draft: Path) -> None:
         paragraphs = _paragraphs(text_file.read_bytes().decode())
-        hdf5.write(draft, "shard", {}, (_parsed if parse else _tokenized)(paragraphs, pipeline.load()))
+        hdf5.write(draft, "shard", {}, (_parsed if parse else _tokenized)(paragraphs, parser_spec.load()))
 
     return made_once(destination, make)
 

@@ -48,6 +48,8 @@ def load_sparse(path: Path) -> sparse.csr_array:
 
 @dataclass(frozen=True)
 class Tasks:
+    """Runs functions on the cluster. `scratch` is a folder that every worker sees."""
+
     client: Client
     bars: Progress
     scratch: Path
@@ -61,6 +63,7 @@ class Tasks:
         return self.scratch / str(next(self._numbers))
 
     def share(self, **arrays: Array) -> Path:
+        """Save arrays for tasks to `load`."""
         return save(self.file(), **arrays)
 
     def start(self, function: Callable[..., Result], *arguments: Any) -> "Future[Result]":

@@ -22,7 +22,7 @@ _SHARD = re.compile(r"\.?[0-9a-f]{24}\.h5(\.draft|\.lock)?")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Machinery:
+class ExecutionOptions:
     """Where a build runs. A `work` folder that is given is kept, and the default one goes after success."""
 
     workers: int | None = None
@@ -31,20 +31,21 @@ class Machinery:
 
 
 @contextmanager
-def workshop(machinery: Machinery, default_work: Path) -> Iterator[Tasks]:
-    work = (machinery.work or default_work).absolute()
+def open_work_folder(execution: ExecutionOptions, default_work: Path) -> Iterator[Tasks]:
+    """Lock the work folder and start the workers. Scratch files are deleted on the way in and out."""
+    work = (execution.work or default_work).absolute()
     with locked(work / "polyseme-steps"):
         _delete_scratch(work)
         scratch = work / f"polyseme-steps-{secrets.token_hex(8)}"
         scratch.mkdir()
         try:
-            with running_tasks(scratch, machinery.workers, machinery.scheduler) as tasks:
+            with running_tasks(scratch, execution.workers, execution.scheduler) as tasks:
                 yield tasks
         finally:
             _delete_scratch(work)
-        if machinery.work is None:
+        if execution.work is None:
             _delete_shards(work)
-    if machinery.work is None:
+    if execution.work is None:
         _delete_if_empty(work)
 
 
@@ -73,14 +74,17 @@ def _delete_if_empty(folder: Path) -> None:
         folder.rmdir()
 
 
-def make_shards(tasks: Tasks, files: Sequence[Path], pipeline: shards.Pipeline, parse: bool) -> list[Path]:
-    """A shard is named by its text and by what read it, so an old one is never mistaken for it."""
-    folder = tasks.scratch.with_name(f"{'parsed' if parse else 'tokenised'}-v2-{pipeline.load().fingerprint}")
+def make_shards(tasks: Tasks, files: Sequence[Path], parser_spec: shards.ParserSpec, parse: bool) -> list[Path]:
+    """Parse or tokenise the corpus into shards, passing over those that the work folder already has.
+
+    A shard is named by the hash of its text and by its parser, so a stale one is never used.
+    """
+    folder = tasks.scratch.with_name(f"{'parsed' if parse else 'tokenised'}-v2-{parser_spec.load().fingerprint}")
     bar = tasks.bar("Parsing" if parse else "Tokenising", sum(file.stat().st_size for file in files))
     made: list[Path] = []
     texts: list[Path] = []
 
-    def jobs() -> Iterator[tuple[Path, Path, shards.Pipeline, bool]]:
+    def jobs() -> Iterator[tuple[Path, Path, shards.ParserSpec, bool]]:
         for text in corpus.shards(files, partial(tasks.bars.advance, bar)):
             if text and not text.isspace():
                 made.append(folder / f"{hashlib.sha256(encoded := text.encode()).hexdigest()[:24]}.h5")
@@ -88,7 +92,7 @@ def make_shards(tasks: Tasks, files: Sequence[Path], pipeline: shards.Pipeline, 
                     texts.append(tasks.file())
                     with writing_to(texts[-1]):
                         texts[-1].write_bytes(encoded)
-                    yield texts[-1], made[-1], pipeline, parse
+                    yield texts[-1], made[-1], parser_spec, parse
 
     for done, _ in enumerate(tasks.map(shards.make_shard, jobs())):
         texts[done].unlink()

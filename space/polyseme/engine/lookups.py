@@ -16,7 +16,7 @@ from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.readings import NAME, Reading, TypedWord, written_form
 from polyseme.lexicon.relations import RELATIONS, WORD_LETTER_OF_TAG
 from polyseme.lexicon.sense_rankings import Rankings
-from polyseme.lexicon.statistics import Contexts
+from polyseme.lexicon.statistics import ContextKind
 from polyseme.schema import requests, results
 from polyseme.schema.options import PhraseKind
 from polyseme.store.fitted import Constants, Weights
@@ -28,7 +28,7 @@ TAG_OF_WORD_LETTER = {letter: tag for tag, letter in WORD_LETTER_OF_TAG.items()}
 _OBJECTS = frozenset({"it", "them", "him", "her", "something", "someone", "somebody"})
 _VOTERS_SHOWN = 5
 _MEMBERS_SHOWN = 10
-_SPARE_FOR_STRAYS = 10
+_SPARE_FOR_TAGGING_ERRORS = 10
 _KINDS_OF_WORD = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb", "p": "a name"}
 
 
@@ -41,7 +41,7 @@ def other_readings(readings: Iterable[Reading], chosen: Reading | None) -> list[
 
 
 def no_answer(word: TypedWord, why: str, chosen: Reading | None = None) -> NotFoundError:
-    """With what else the word can be or, if it is no word at all, the words that are spelled most like it."""
+    """The error for a word, with its other readings or, if it is no word at all, the nearest spellings."""
     others = [f"{one.lemma} as {one.pos}" for one in other_readings(word.readings(), chosen) if one.pos]
     hints = others or ([] if chosen else word.nearest_spellings())
     remedy = f"{'Try' if others else 'The nearest spellings are'} {', '.join(hints)}." if hints else ""
@@ -58,15 +58,15 @@ def _too_rare(word: TypedWord, reading: Reading | None) -> NotFoundError:
     return no_answer(word, f"too rare in the corpus{kind} to tell", reading)
 
 
-def _corpus_spelling(word: TypedWord, reading: Reading, contexts: Contexts) -> str | None:
-    """Window contexts are kept by form, so those of the form as typed can stand for its lemma's."""
+def _corpus_spelling(word: TypedWord, reading: Reading, contexts: ContextKind) -> str | None:
+    """How the corpus spells a reading, if it has it. Window contexts are by form, so the typed form may serve."""
     spellings = [reading.lemma, unaccented(reading.lemma) if word.wordnet else "", reading.lemma.replace("-", "")]
     spellings += [word.written] * (contexts == "proximity")
     return next((one for one in spellings if word.corpora.count(one, reading.letter, contexts)), None)
 
 
-def _is_stray(word: TypedWord, neighbour: Reading) -> bool:
-    return replace(word, typed=neighbour.lemma, written=neighbour.lemma).is_stray(neighbour)
+def _is_tagging_error(word: TypedWord, neighbour: Reading) -> bool:
+    return replace(word, typed=neighbour.lemma, written=neighbour.lemma).is_tagging_error(neighbour)
 
 
 def thesaurus(lexicon: Lexicon, typed: str, request: requests.ThesaurusRequest) -> results.Thesaurus:
@@ -78,13 +78,13 @@ def thesaurus(lexicon: Lexicon, typed: str, request: requests.ThesaurusRequest) 
     if (reading := next(iter(word.readings(asked)), None)) is None:
         raise _too_rare(word, None)
     spelled, letter = _corpus_spelling(word, reading, "relations") or reading.lemma, reading.letter
-    is_folded = word.is_folded(reading)
-    contexts = request.contexts or ("proximity" if is_folded else corpora.best_contexts(spelled, letter))
-    # A verb's forms are no words of their own, as plurals can be: the contexts of "saw" are those of "see".
-    if (lemma := _corpus_spelling(word, reading, contexts)) is None or (is_folded and letter == "v"):
+    is_lemmatised_away = word.is_lemmatised_away(reading)
+    contexts = request.contexts or ("proximity" if is_lemmatised_away else corpora.best_contexts(spelled, letter))
+    # A plural can be a word of its own, but a verb's form cannot: the contexts of "saw" are those of "see".
+    if (lemma := _corpus_spelling(word, reading, contexts)) is None or (is_lemmatised_away and letter == "v"):
         raise _too_rare(word, reading)
-    found = corpora.neighbours(lemma, letter, contexts, request.k + _SPARE_FOR_STRAYS + request.k // 10).items()
-    words = (pair for pair in found if letter == NAME or not _is_stray(word, Reading(pair[0], letter)))
+    found = corpora.neighbours(lemma, letter, contexts, request.k + _SPARE_FOR_TAGGING_ERRORS + request.k // 10).items()
+    words = (pair for pair in found if letter == NAME or not _is_tagging_error(word, Reading(pair[0], letter)))
     neighbours = [
         results.Neighbour(other, round(score, 6), corpora.shared(lemma, other, letter, contexts))
         for other, score in islice(words, request.k)
@@ -119,7 +119,7 @@ def senses(
 def _dictionary_senses(
     rankings: Rankings, word: TypedWord, asked: str | None, request: requests.SensesRequest, dictionary: Dictionary
 ) -> results.SenseRanking:
-    """It may have words that nothing else vouches for."""
+    """A user's dictionary may have words that WordNet and the corpus lack, so unattested readings are tried too."""
 
     def senses_of(reading: Reading) -> list[int]:
         return list(dictionary.senses_of(reading.lemma, reading.dictionary_letter).tolist())
@@ -140,7 +140,7 @@ def ranked_senses(
     """`senses` has the label, definition and key for each row of the ranking."""
     shares, rows = ranking.shares(), []
     for at in np.argsort(-shares, kind="stable").tolist():
-        # A neighbour speaks for a sense by what it gives above an even share.
+        # A neighbour's support for a sense is its vote for it, less its mean vote.
         support = ranking.votes[at] - ranking.votes.mean(axis=0) * (len(senses) > 1)
         voters = [ranking.neighbours[n] for n in np.argsort(-support, kind="stable")[:_VOTERS_SHOWN] if support[n] > 0]
         label, definition, key = senses[int(at)]
@@ -169,22 +169,22 @@ def preferences(lexicon: Lexicon, typed: str, request: requests.PreferencesReque
     corpus, readings = word.corpora.narrowest, word.readings()
     corpus.relations.require(request.relation)
     require_part_of_speech(word, "v")
-    number_of, words = corpus.relations.number_of, corpus.relations.words
+    words = corpus.relations.words
     reading = next((one for one in readings if one.letter == "v"), None)
     if reading is None or (verb := _corpus_spelling(word, reading, "relations")) is None:
         raise _too_rare(word, reading)
-    if f"v {verb}" not in number_of:
+    if (number := words.number(verb, "v")) < 0:
         raise NotFoundError("word_not_found", f"{quoted(typed)} is too rare in this domain to tell. Leave out domain.")
-    nouns, counts, classes = lexicon.preferences(corpus).of(number_of[f"v {verb}"], request.relation, request.model)
+    nouns, counts, classes = lexicon.preferences(corpus).of(number, request.relation, request.model)
     shown = []
     for row in np.argsort(-classes.probabilities, kind="stable")[: request.top].tolist():
         claimed = slice(*classes.claims.indptr[row : row + 2])
         members = classes.claims.indices[claimed]
         members = members[np.argsort(-counts[members] * classes.claims.data[claimed], kind="stable")[:_MEMBERS_SHOWN]]
         name = classes.names[row]
-        label = words[name][2:] if request.model == "distributional" else lexicon.hierarchy().wordnet.names[name]
+        label = words[name].lemma if request.model == "distributional" else lexicon.hierarchy().wordnet.names[name]
         probability = round(float(classes.probabilities[row]), 6)
-        shown.append(results.NounClass(label, probability, [words[noun][2:] for noun in nouns[members].tolist()]))
+        shown.append(results.NounClass(label, probability, words.lemmas(nouns[members].tolist())))
     return results.Preferences(reading.lemma, request.relation, request.model, shown, other_readings(readings, reading))
 
 

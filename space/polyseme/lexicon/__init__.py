@@ -1,1 +1,1 @@
-"""What is known of words: WordNet, thesaurus, sense rankings, domains, preferences and idioms."""
+"""What a corpus says of words (McCarthy 2011): thesaurus, sense rankings, domains, preferences and idioms."""

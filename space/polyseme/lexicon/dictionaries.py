@@ -21,7 +21,7 @@ from polyseme.text.matching import Matcher
 from polyseme.text.parser import Parser
 from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme.wordnet.glosses import text_vectors
-from polyseme.wordnet.relatedness import bags, best_by_neighbour, distributional_lesk, lesk
+from polyseme.wordnet.relatedness import bags_of_words, best_by_neighbour, distributional_lesk, lesk
 
 _REMEDY = "Restore it from a backup, or send the dictionary again."
 _KEPT_OPEN = 16
@@ -29,7 +29,10 @@ _SENSES = TypeAdapter(list[DictionarySense])
 
 
 class Dictionary:
-    """`vectors` are made from the served space when it is loaded, so a dictionary depends on no space."""
+    """A user's senses, with a vector for each one's definition and examples.
+
+    The vectors are made on loading, from the space being served, so the stored dictionary suits any space.
+    """
 
     def __init__(self, senses: list[DictionarySense], space: Space, parser: Parser) -> None:
         self.senses, self._space, self._parser = senses, space, parser
@@ -41,13 +44,13 @@ class Dictionary:
         self.matcher = Matcher(self._by_lemma, parser)
 
     def senses_of(self, lemma: str, letter: str | None = None) -> Ints:
-        """A sense that names no part of speech fits any."""
+        """The numbers of a lemma's senses. One that names no part of speech counts for any."""
         found = self._by_lemma.get(lemma.lower(), [])
         fitting = [at for at in found if not letter or LETTER_OF_TAG.get(self.senses[at].pos or "", letter) == letter]
         return np.array(fitting, np.int64)
 
     def relatedness(self, senses: Ints, neighbours: Sequence[str], letter: str, measure: Measure) -> Floats:
-        """A neighbour that the dictionary lacks stands for its own definition."""
+        """A score for each sense and neighbour. A neighbour that the dictionary lacks is compared as a bare word."""
         if measure == "jcn":
             detail = "jcn needs WordNet's hierarchy. With a dictionary, use lesk or distributional_lesk."
             raise InputError("invalid_field", detail)
@@ -55,7 +58,7 @@ class Dictionary:
         theirs = [text for definitions in texts for text in definitions]
         if measure == "lesk":
             numbers: defaultdict[str, int] = defaultdict(count().__next__)
-            owners, words = bags([*(self._texts[at] for at in senses), *theirs], self._parser, numbers)
+            owners, words = bags_of_words([*(self._texts[at] for at in senses), *theirs], self._parser, numbers)
             counts = sparse.csr_array((np.ones(len(words)), (owners, words)), (len(senses) + len(theirs), len(numbers)))
             scores = lesk(counts[: len(senses)], counts[len(senses) :])
         else:
@@ -66,6 +69,8 @@ class Dictionary:
 
 
 class Dictionaries(NamedFiles):
+    """The stored dictionaries, by name. One is loaded again when its file changes."""
+
     def __init__(self, home: Path, space: Space, parser: Parser) -> None:
         super().__init__(home / "dictionaries", "dictionary")
         self._open: Callable[[str, object], Dictionary] = lru_cache(_KEPT_OPEN)(

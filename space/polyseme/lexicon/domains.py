@@ -6,7 +6,7 @@ from pathlib import Path
 
 from polyseme.errors import NotFoundError, quoted
 from polyseme.lexicon import relations
-from polyseme.lexicon.detector import GENERAL, Detector
+from polyseme.lexicon.detector import GENERAL, DomainDetector
 from polyseme.lexicon.relations import Relations
 from polyseme.store.folders import BUNDLED, check_name
 from polyseme.store.space import Space
@@ -27,11 +27,13 @@ def domain_path(folder: Path, name: str) -> Path:
 
 
 class Domains:
+    """The relations file of each domain, by name. `general` is the space's own corpus."""
+
     def __init__(self, space: Space, folder: Path, home: Path, cache: Path) -> None:
         self._general, self._folders = folder / relations.FILE, domain_folders(folder, home)
         self._open: Callable[[Path, object], Relations] = lru_cache(_KEPT_OPEN)(lambda path, _: Relations(path, cache))
-        self._detector: Callable[[tuple[tuple[str, Relations], ...]], Detector] = lru_cache(1)(
-            lambda domains: Detector(space, dict(domains))
+        self._detector: Callable[[tuple[tuple[str, Relations], ...]], DomainDetector] = lru_cache(1)(
+            lambda domains: DomainDetector(space, dict(domains))
         )
 
     def names(self) -> list[str]:
@@ -56,7 +58,7 @@ class Domains:
         stat = path.stat() if path.exists() else None
         return self._open(path, stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size))
 
-    def detector(self) -> Detector:
+    def detector(self) -> DomainDetector:
         return self._detector(tuple((name, self[name]) for name in self._paths()))
 
     def _paths(self) -> dict[str, Path]:

@@ -13,7 +13,7 @@ from polyseme.lexicon.compositionality.phrases import Phrases
 from polyseme.lexicon.detector import GENERAL
 from polyseme.lexicon.domains import Domains
 from polyseme.lexicon.neighbours import Corpora
-from polyseme.lexicon.preferences import Preferences
+from polyseme.lexicon.preferences.models import Preferences
 from polyseme.lexicon.readings import TypedWord, written_form
 from polyseme.lexicon.relations import Relations
 from polyseme.lexicon.statistics import Statistics
@@ -28,6 +28,8 @@ _KEPT = 16
 
 
 class Lexicon:
+    """The way in to WordNet and to the statistics of each domain's corpus."""
+
     def __init__(
         self,
         space: Space,
@@ -52,6 +54,7 @@ class Lexicon:
         return self._statistics(self.domains[GENERAL])
 
     def corpora(self, domain: str | None) -> Corpora:
+        """The general corpus, with the domain's if one is named."""
         is_general = domain is None or domain.lower() == GENERAL
         return Corpora(self.general, None if is_general else self._statistics(self.domains[str(domain)]))
 

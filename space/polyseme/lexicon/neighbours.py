@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from polyseme.lexicon.statistics import Contexts, Statistics
+from polyseme.lexicon.statistics import ContextKind, Statistics
 
 _DEPTH = 4
 _EVEN_TRUST_AT = 30
@@ -19,22 +19,26 @@ class Corpora:
     def narrowest(self) -> Statistics:
         return self.domain or self.general
 
-    def count(self, lemma: str, letter: str | None, contexts: Contexts) -> int:
+    def count(self, lemma: str, letter: str | None, contexts: ContextKind) -> int:
         """In general text, so that a word is the same in every domain; or in the domain, if only that has it."""
         return self.general.count(lemma, letter, contexts) or self.narrowest.count(lemma, letter, contexts)
 
-    def best_contexts(self, lemma: str, letter: str | None) -> Contexts:
-        """Relations, unless the word or the domain has none."""
+    def best_contexts(self, lemma: str, letter: str | None) -> ContextKind:
+        """The kind of context to compare a word by: relations, unless the word or the domain has none."""
         has_any = self.narrowest.relations.has_triples and self.count(lemma, letter, "relations")
         return "relations" if has_any else "proximity"
 
-    def trust(self, lemma: str, letter: str | None, contexts: Contexts) -> float:
+    def trust(self, lemma: str, letter: str | None, contexts: ContextKind) -> float:
         """How far the domain's own counts of a word can be believed, from 0 to 1."""
         count = self.domain.count(lemma, letter, contexts) if self.domain else 0
         return count / (count + _EVEN_TRUST_AT)
 
-    def neighbours(self, lemma: str, letter: str | None, contexts: Contexts, count: int) -> dict[str, float]:
-        """In a domain: its own similarity, plus the general one as far as the neighbour is at home there."""
+    def neighbours(self, lemma: str, letter: str | None, contexts: ContextKind, count: int) -> dict[str, float]:
+        """The nearest words with their similarities, nearest first.
+
+        In a domain, a score mixes the domain's similarity with the general one, by `trust`. The general one
+        counts for less where the neighbour is rarer in the domain than in general text.
+        """
         if not (self.domain and (trust := self.trust(lemma, letter, contexts))):
             return self.general.neighbours(lemma, letter, contexts, count)
         scores = {
@@ -46,6 +50,7 @@ class Corpora:
             scores[word] = scores.get(word, 0) + score * (1 - trust + trust * here / (here + anywhere) / 2)
         return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:count])
 
-    def shared(self, lemma: str, other: str, letter: str | None, contexts: Contexts) -> list[str]:
+    def shared(self, lemma: str, other: str, letter: str | None, contexts: ContextKind) -> list[str]:
+        """The contexts that make two words alike: the domain's, or else the general ones."""
         own = self.domain.shared(lemma, other, letter, contexts) if self.domain else []
         return own or self.general.shared(lemma, other, letter, contexts)

@@ -23,18 +23,26 @@ class Ranking(NamedTuple):
     votes: Floats
 
     def shares(self, weights: Floats | float = 1) -> Floats:
-        """Prevalence as a distribution, even if nothing votes. `weights` reweigh the neighbours."""
+        """Prevalence as a distribution, which is uniform if no neighbour votes. `weights` reweigh the neighbours."""
         prevalence = (self.votes * weights).sum(axis=1) + 1e-9
         shares: Floats = prevalence / prevalence.sum()
         return shares
 
     def entropy(self) -> float:
-        """In bits."""
+        """Of the distribution of senses, in bits.
+
+        >>> round(Ranking(["shore"], np.array([[2.0], [1.0], [1.0]])).entropy(), 2)
+        1.5
+        """
         return float(entr(self.shares()).sum() / np.log(2))
 
 
 def votes(similarities: Floats, relatedness: Floats) -> Floats:
-    """Each neighbour shares its similarity out among the senses, by how related it is to each."""
+    """Each neighbour shares its similarity out among the senses, by how related it is to each.
+
+    >>> votes(np.array([0.4, 0.2]), np.array([[3.0, 0.0], [1.0, 1.0]])).round(2).tolist()
+    [[0.3, 0.0], [0.1, 0.2]]
+    """
     shared: Floats = similarities * relatedness / np.maximum(relatedness.sum(axis=0), 1e-30)
     return shared
 
@@ -42,6 +50,7 @@ def votes(similarities: Floats, relatedness: Floats) -> Floats:
 def rank(
     corpora: Corpora, relatedness: Relatedness, lemma: str, letter: str, senses: Ints, measure: Measure
 ) -> Ranking:
+    """Rank a word's senses by the votes of its nearest neighbours."""
     neighbours = corpora.neighbours(lemma, letter, corpora.best_contexts(lemma, letter), NEIGHBOURS)
     words = list(neighbours)
     return Ranking(words, votes(np.array(list(neighbours.values())), relatedness(senses, words, letter, measure)))

@@ -1,4 +1,7 @@
-"""Lin's similarity over window contexts: the rows of a PPMI matrix. It needs no parser."""
+"""Lin's (1998) similarity over window contexts, which needs no parser.
+
+A word's features are its row of positive pointwise mutual information (PPMI).
+"""
 
 from collections.abc import Sequence
 
@@ -10,6 +13,8 @@ from polyseme.lexicon.thesaurus import Neighbours, nearest
 
 
 class Proximity:
+    """A thesaurus over the rows of a quantised PPMI matrix. Words are known by their rows."""
+
     def __init__(self, forms: Sequence[str], columns: Sequence[str], codes: Array) -> None:
         self.forms, self._columns, self._codes = forms[: len(codes)], columns, codes
         self.row_of = {form: row for row, form in enumerate(self.forms)}
@@ -19,12 +24,18 @@ class Proximity:
         return Neighbours(candidates[found.numbers], found.scores)
 
     def shared(self, row: int, other: int, count: int) -> list[str]:
+        """The context words that add most to the similarity of two rows."""
         both = np.minimum(self._codes[row], self._codes[other]).astype(np.float32)
         return [self._columns[column] for column in nearest(both, count).numbers.tolist()]
 
 
 @kernel
 def _lin(codes: Array, row: int, candidates: Ints) -> Floats:
+    """For each candidate: both words' weights on the features that they share, over all their weights.
+
+    >>> _lin(np.array([[1, 1, 0], [2, 0, 2]], np.uint8), 0, np.array([1])).tolist()
+    [0.5]
+    """
     ours = codes[row]
     similarities, our_total = np.zeros(len(candidates), np.float32), ours.sum()
     for at in range(len(candidates)):

@@ -16,10 +16,10 @@ from polyseme.wordnet.database import WordNet
 
 NAME = WORD_LETTER_OF_TAG["PROPN"]
 
-INDIRECT = 0.1
+INDIRECT_WEIGHT = 0.1
 """What a use counts for, if the word was not typed that way: as an inflected form, or a name in lower case."""
 
-# The tagger's mistakes give a common word every part of speech. These shares of its uses are more than they explain.
+# The tagger's mistakes give a common word every part of speech, so a reading needs this share of the word's uses.
 _LEAST_SHARE = 0.03
 _LEAST_SHARE_OF_A_NAME = 0.25
 _LEAST_FOR_AN_INFLECTED_NAME = 100
@@ -47,7 +47,7 @@ def written_form(typed: str) -> str:
 
 @dataclass(frozen=True)
 class TypedWord:
-    """`wordnet` is None for other languages than English."""
+    """A word as it was `typed`, and as it is `written` once cleaned. `wordnet` is None unless it is English."""
 
     typed: str
     written: str
@@ -56,7 +56,7 @@ class TypedWord:
     wordnet: WordNet | None
 
     def readings(self, letter: str | None = None) -> list[Reading]:
-        """Those that WordNet or the corpus vouches for, in the order of `candidates`."""
+        """The readings that WordNet or the corpus attests, in the order of `candidates`."""
         candidates = self.candidates(letter)
         if attested := [reading for reading in candidates if reading in self._attested]:
             return attested
@@ -69,7 +69,7 @@ class TypedWord:
         return [Reading(lemma, letter) for lemma, _ in candidates if self.corpora.count(lemma, None, "proximity")][:1]
 
     def candidates(self, letter: str | None = None) -> list[Reading]:
-        """Whatever it could be a form of: WordNet's words first, and the commonest first.
+        """Every reading that the word could be a form of: WordNet's first, and the commonest first.
 
         With a part of speech, the word as written leads, so that any reading can be asked for.
         """
@@ -77,17 +77,20 @@ class TypedWord:
         return sorted(fitting, key=lambda reading: reading.lemma != self.written) if letter else fitting
 
     def senses(self, reading: Reading) -> list[int]:
-        """Its senses in WordNet."""
+        """A reading's senses in WordNet."""
         letter = reading.dictionary_letter
         entry = self.wordnet.entry(reading.lemma, letter) if self.wordnet and letter else None
         return list(self.wordnet.senses(entry)) if self.wordnet and entry is not None else []
 
-    def is_folded(self, reading: Reading) -> bool:
+    def is_lemmatised_away(self, reading: Reading) -> bool:
         """Whether the lemmatiser counts nearly all its uses as another word's, as for "glasses" and "better"."""
-        return any(INDIRECT * self._count(base) > self._count(reading) for base in self._bases_of(reading))
+        return any(INDIRECT_WEIGHT * self._count(base) > self._count(reading) for base in self._bases_of(reading))
 
-    def is_stray(self, reading: Reading) -> bool:
-        """The lemmatiser leaves a form as it is when the tag is wrong, so the corpus has an adjective "geese"."""
+    def is_tagging_error(self, reading: Reading) -> bool:
+        """Whether a reading is only an inflected form that the corpus has under a wrong tag.
+
+        The lemmatiser leaves a form as it is when the tag is wrong, so the corpus has an adjective "geese".
+        """
         if reading.lemma != self.written or self.senses(reading):
             return False
         # A participle can be a new noun or adjective, as "streaming" is.
@@ -106,7 +109,7 @@ class TypedWord:
     @cached_property
     def _ranked(self) -> list[Reading]:
         own = [Reading(spelling, letter) for spelling in self._spellings for letter in WORD_LETTERS]
-        return sorted(dict.fromkeys([*own, *self._bases]), key=self._standing, reverse=True)
+        return sorted(dict.fromkeys([*own, *self._bases]), key=self._sort_key, reverse=True)
 
     @cached_property
     def _attested(self) -> set[Reading]:
@@ -120,7 +123,7 @@ class TypedWord:
 
     @cached_property
     def _bases(self) -> list[Reading]:
-        """A lemma has the part of speech that inflects this way: "drank" is not the noun "drink"."""
+        """The readings that the word is an inflection of: "drank" is the verb "drink", and not the noun."""
         return [
             Reading(" ".join([*words[:at], base, *words[at + 1 :]]), letter)
             for words in map(str.split, self._spellings)
@@ -130,14 +133,16 @@ class TypedWord:
         ]
 
     def _bases_of(self, reading: Reading) -> list[Reading]:
+        """The lemmas in the same part of speech that a reading may itself be an inflection of."""
         return [base for base in self._bases if reading == (self.written, base.letter)]
 
-    def _standing(self, reading: Reading) -> tuple[bool, bool, float, float]:
+    def _sort_key(self, reading: Reading) -> tuple[bool, bool, float, float]:
+        """In turn: is it a name typed as one, is it in WordNet, its uses in the corpus, and those in tagged text."""
         if not (self._count(reading) or self.senses(reading)):
             return False, False, 0, 0
-        weight = 1 if reading.lemma == self.written else INDIRECT
+        weight = 1 if reading.lemma == self.written else INDIRECT_WEIGHT
         if reading.letter == NAME and self.typed.islower():
-            weight *= INDIRECT * (self._can_be_name(reading) or not self.senses(reading))
+            weight *= INDIRECT_WEIGHT * (self._can_be_name(reading) or not self.senses(reading))
         uses: float = self._count(reading)
         # The corpus counts "glasses" as "glass". WordNet's tagged texts tell how the two share those uses.
         for base in self._bases_of(reading):
@@ -146,6 +151,7 @@ class TypedWord:
         return is_named, bool(self.senses(reading)), weight * uses, weight * self._tagged(reading)
 
     def _is_attested(self, reading: Reading) -> bool:
+        """Whether WordNet lists a reading, or the corpus has it more often than mistakes would explain."""
         count, senses = self._count(reading), self.senses(reading)
         share = count / max(sum(self._count(Reading(reading.lemma, letter)) for letter in WORD_LETTERS), 1)
         if senses and reading.letter in ("n", NAME) and self._is_only_a_name(reading):
@@ -156,12 +162,12 @@ class TypedWord:
             return False
         if reading.letter == NAME:
             as_written = self.corpora.count(reading.lemma, None, "proximity")
-            is_stray = count < _LEAST_FOR_AN_INFLECTED_NAME and self.is_stray(reading)
-            return min(share, count / max(as_written, 1)) >= _LEAST_SHARE_OF_A_NAME and not is_stray
-        return share >= _LEAST_SHARE and not self.is_stray(reading)
+            is_tagging_error = count < _LEAST_FOR_AN_INFLECTED_NAME and self.is_tagging_error(reading)
+            return min(share, count / max(as_written, 1)) >= _LEAST_SHARE_OF_A_NAME and not is_tagging_error
+        return share >= _LEAST_SHARE and not self.is_tagging_error(reading)
 
     def _has_rows(self, lemma: str) -> bool:
-        """A misspelling such as "recieve" can be counted ten times, but is too rare for the space to keep."""
+        """Whether the space has the word. A misspelling such as "recieve" may be counted, but is too rare for a row."""
         forms = (lemma.split(), self.written.split())
         return any(all(self.corpora.count(word, None, "proximity") for word in words) for words in forms)
 
@@ -169,12 +175,12 @@ class TypedWord:
         return bool(self.wordnet and self.wordnet.can_be_name[self.senses(reading)].any())
 
     def _is_only_a_name(self, reading: Reading) -> bool:
-        """As "Banks" and "Paris" are in WordNet, and "American", which the corpus has as a noun, is not."""
+        """Whether WordNet always capitalises it and the corpus seldom has it as a noun: "Paris", not "American"."""
         senses = self.senses(reading)
         if not (self.wordnet and senses and self.wordnet.capitalised[senses].all()):
             return False
         as_noun, as_name = (self._count(Reading(reading.lemma, letter)) for letter in ("n", NAME))
-        return as_noun <= INDIRECT * as_name
+        return as_noun <= INDIRECT_WEIGHT * as_name
 
     def _count(self, reading: Reading) -> int:
         return self.corpora.count(*reading, "relations")

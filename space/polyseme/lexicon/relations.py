@@ -1,7 +1,7 @@
 """A relations file: what a parsed corpus says of words, for general text or for one domain.
 
-A word is a lemma with a letter for its part of speech, such as "n bank" or "v eat up".
-Words are numbered from the commonest, with noun compounds after all the others.
+A word here is a headword: a lemma in one part of speech. Words are numbered from the commonest, with noun
+compounds after all the others. A triple is a head, a grammatical relation and a dependent.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.core.arrays import Array, Ints
+from polyseme.core.headwords import HeadwordList
 from polyseme.errors import InputError
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
@@ -46,7 +47,11 @@ _LABELS_SHOWN = 8
 
 
 def pack(first: Any, relation: Any, second: Any) -> Any:
-    """Two words and what joins them, as one number. Keys sort by their first word."""
+    """Two words and what joins them, as one number. Keys sort by their first word.
+
+    >>> [part.tolist() for part in unpack(pack(np.array([5]), 1, np.array([9])))]
+    [[5], [1], [9]]
+    """
     return ((np.int64(first) << _RELATION_BITS | relation) << _WORD_BITS) | second
 
 
@@ -56,19 +61,22 @@ def unpack(keys: Ints) -> tuple[Ints, Ints, Ints]:
     return first, relation, second
 
 
-def nominal(number_of: Mapping[str, int], form: str) -> int:
-    """The word that a form is as a compound's first part: a noun if it can be, or else an adjective, or -1."""
-    return number_of.get(f"n {form}", number_of.get(f"a {form}", -1))
+def modifier_number(words: HeadwordList, form: str) -> int:
+    """The number of a compound's first word: as a noun if the corpus has one, or else as an adjective, or -1."""
+    noun = words.number(form, "n")
+    return noun if noun >= 0 else words.number(form, "a")
 
 
 @dataclass(frozen=True)
 class Triples:
-    """`keys` pack head, relation and dependent. `margins` are by word, relation, and head or dependent.
+    """A corpus's dependency triples with their `counts`. Each of `keys` packs a head, a relation and a dependent.
 
-    `labels` are those that the parser gave, commonest first, whether or not they stand for a relation.
+    The first `simple_words` of `words` are not noun compounds. `margins[word, relation]` is how often the word
+    is that relation's head, and how often its dependent. `labels` are all those that the parser gave, commonest
+    first.
     """
 
-    words: list[str]
+    words: HeadwordList
     word_counts: Ints
     simple_words: int
     keys: Ints
@@ -78,7 +86,7 @@ class Triples:
 
     def arrays(self) -> dict[str, Array]:
         return {
-            "words": hdf5.packed(self.words),
+            "words": hdf5.packed(self.words.stored),
             "word_counts": self.word_counts,
             "simple_words": np.array([self.simple_words]),
             # Differences are small, and compress well.
@@ -89,9 +97,9 @@ class Triples:
         }
 
 
-def shortfall(arrays: Mapping[str, Array]) -> str:
+def why_relations_are_missing(arrays: Mapping[str, Array]) -> str:
     """Why a parsed corpus gave no triples, or none with an object. Empty if it did, or was not parsed."""
-    if "words" not in arrays or _has(arrays, "object"):
+    if "words" not in arrays or _has_relation(arrays, "object"):
         return ""
     lack = f"It has no {'objects of verbs' if len(arrays['triple_counts']) else 'grammatical relations'}"
     labels = hdf5.unpacked(arrays["labels"]) if "labels" in arrays else None
@@ -107,7 +115,7 @@ def shortfall(arrays: Mapping[str, Array]) -> str:
     )
 
 
-def _has(arrays: Mapping[str, Array], relation: str) -> bool:
+def _has_relation(arrays: Mapping[str, Array], relation: str) -> bool:
     return bool(arrays["margins"][:, RELATIONS.index(relation)].any())
 
 
@@ -117,7 +125,7 @@ def write_relations(path: Path, header: Mapping[str, Any], arrays: Mapping[str, 
 
 
 class Relations:
-    """A file that was built with no parse has no words or triples."""
+    """An open relations file. One that was built with no parse has no words or triples."""
 
     def __init__(self, path: Path, cache: Path) -> None:
         stored = hdf5.read(path, "relations", remedy=_REMEDY, cache=cache)
@@ -127,27 +135,22 @@ class Relations:
         self.has_triples = self.is_parsed and len(self.arrays["triple_counts"]) > 0
 
     def require(self, relation: str | None = None) -> None:
-        """Say why, if the build could not give this relation, or any."""
+        """Raise an error that says why, if the file lacks this relation or, with none named, lacks them all."""
         if not self.is_parsed:
             detail = f"{self.path} was built with --no-parse, so it has no relations. Build it with a parser."
             raise InputError("no_relations", detail)
-        if not (_has(self.arrays, relation) if relation else self.has_triples) and (why := shortfall(self.arrays)):
+        if not (_has_relation(self.arrays, relation) if relation else self.has_triples) and (
+            why := why_relations_are_missing(self.arrays)
+        ):
             raise InputError("no_relations", f"{self.path} cannot answer this. {why}")
 
     @cached_property
-    def words(self) -> list[str]:
-        return self.strings("words") if self.is_parsed else []
+    def words(self) -> HeadwordList:
+        return HeadwordList(self.strings("words") if self.is_parsed else [])
 
-    @cached_property
-    def number_of(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
-
-    @cached_property
-    def letters(self) -> Array:
-        return np.array([word[0] for word in self.words], "U1")
-
-    def count(self, word: str) -> int:
-        return int(self.arrays["word_counts"][self.number_of[word]]) if word in self.number_of else 0
+    def count(self, lemma: str, letter: str | None) -> int:
+        number = self.words.number(lemma, letter)
+        return int(self.arrays["word_counts"][number]) if number >= 0 else 0
 
     def triples(self) -> Triples:
         with hdf5.readable(self.path, _REMEDY):

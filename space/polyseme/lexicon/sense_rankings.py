@@ -17,6 +17,8 @@ _CACHED = 30_000
 
 
 class Rankings:
+    """`of_entry` ranks the senses of a WordNet entry by prevalence, and `in_dictionary` those of a user's word."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.of_entry = lru_cache(_CACHED)(self._of_entry)
@@ -24,15 +26,8 @@ class Rankings:
 
     def _of_entry(self, corpora: Corpora, entry: int, measure: Measure = DEFAULT_MEASURE) -> Ranking:
         wordnet = self.lexicon.wordnet
-        name = wordnet.entries[entry]
-        return rank(
-            corpora,
-            self.lexicon.relatedness,
-            name[2:].replace("_", " "),
-            name[0],
-            np.array(wordnet.senses(entry)),
-            measure,
-        )
+        letter, lemma = wordnet.headword(entry)
+        return rank(corpora, self.lexicon.relatedness, lemma, letter, np.array(wordnet.senses(entry)), measure)
 
     def _in_dictionary(
         self,

@@ -13,17 +13,21 @@ from polyseme.lexicon.relations import RELATION_OF_LABEL, RELATIONS, WORD_LETTER
 from polyseme.lexicon.thesaurus import Thesaurus, index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import Space
-from polyseme.text.contexts import Contexts as TargetContexts
+from polyseme.text.contexts import Contexts
 from polyseme.text.morphology import Morphology
 
-Contexts = Literal["relations", "proximity"]
+ContextKind = Literal["relations", "proximity"]
+"""What words are compared by: their grammatical relations, or the words in a window around them."""
 
 _SHARED_SHOWN = 5
-_SPARE = 60
+_SPARE_FOR_OWN_COMPOUNDS = 60
 
 
 class Statistics:
-    """The general corpus's forms and window contexts are the space's; a domain's file holds its own."""
+    """One corpus's counts and its two thesauruses, by relations and by proximity.
+
+    The general corpus's forms and window contexts are the space's; a domain's file holds its own.
+    """
 
     def __init__(self, relations: Relations, space: Space, morphology: Morphology) -> None:
         self.relations, self._space, self._morphology = relations, space, morphology
@@ -41,26 +45,31 @@ class Statistics:
     @cached_property
     def proximity(self) -> Proximity:
         if self._is_domain:
-            return Proximity(*map(self.relations.strings, ("forms", "columns")), self.relations.arrays["ppmi"])  # type: ignore[call-arg,arg-type]
+            relations = self.relations
+            return Proximity(relations.strings("forms"), relations.strings("columns"), relations.arrays["ppmi"])
         return Proximity(self._space.forms, self._space.columns, self._space.ppmi.codes)
 
-    def count(self, lemma: str, letter: str | None, contexts: Contexts) -> int:
+    def count(self, lemma: str, letter: str | None, contexts: ContextKind) -> int:
+        """How often a headword occurs or, by proximity, a form in any part of speech."""
         if contexts == "relations":
-            return self.relations.count(f"{letter} {lemma}")
+            return self.relations.count(lemma, letter)
         row = self.proximity.row_of.get(lemma)
         return 0 if row is None else int(self._form_counts[row])
 
-    def share(self, lemma: str, letter: str | None, contexts: Contexts) -> float:
+    def share(self, lemma: str, letter: str | None, contexts: ContextKind) -> float:
+        """A word's relative frequency."""
         words: int = self.relations.header["words"]
         return self.count(lemma, letter, contexts) / words
 
-    def neighbours(self, lemma: str, letter: str | None, contexts: Contexts, count: int) -> dict[str, float]:
-        """Nearest first. A word that the corpus lacks has none."""
+    def neighbours(self, lemma: str, letter: str | None, contexts: ContextKind, count: int) -> dict[str, float]:
+        """The nearest words with their similarities, nearest first. A word that the corpus lacks has none."""
         if not self.count(lemma, letter, contexts):
             return {}
         if contexts == "relations":
-            numbers, scores = self.thesaurus.neighbours(self.relations.number_of[f"{letter} {lemma}"], count + _SPARE)
-            lemmas = [self.relations.words[number][2:] for number in numbers.tolist()]
+            numbers, scores = self.thesaurus.neighbours(
+                self.relations.words.number(lemma, letter), count + _SPARE_FOR_OWN_COMPOUNDS
+            )
+            lemmas = self.relations.words.lemmas(numbers.tolist())
         else:
             numbers, scores = self.proximity.neighbours(self.proximity.row_of[lemma], self._candidates(letter), count)
             lemmas = [self.proximity.forms[number] for number in numbers.tolist()]
@@ -68,15 +77,16 @@ class Statistics:
         others = (pair for pair in zip(lemmas, scores.tolist(), strict=True) if not pair[0].endswith(f" {lemma}"))
         return dict(islice(others, count))
 
-    def shared(self, lemma: str, other: str, letter: str | None, contexts: Contexts) -> list[str]:
+    def shared(self, lemma: str, other: str, letter: str | None, contexts: ContextKind) -> list[str]:
         """The contexts that most make two words alike, such as "object of wear"."""
         if not (self.count(lemma, letter, contexts) and self.count(other, letter, contexts)):
             return []
         if contexts == "proximity":
             return self.proximity.shared(self.proximity.row_of[lemma], self.proximity.row_of[other], _SHARED_SHOWN)
-        words, number_of = self.relations.words, self.relations.number_of
-        features = self.thesaurus.shared(number_of[f"{letter} {lemma}"], number_of[f"{letter} {other}"], _SHARED_SHOWN)
-        return [f"{RELATIONS[side // 2]}{' of' * (side % 2)} {words[word][2:]}" for side, word in features]
+        words = self.relations.words
+        features = self.thesaurus.shared(words.number(lemma, letter), words.number(other, letter), _SHARED_SHOWN)
+        lemmas = words.lemmas([word for _, word in features])
+        return [f"{RELATIONS[side // 2]}{' of' * (side % 2)} {lemmas[at]}" for at, (side, _) in enumerate(features)]
 
     @cached_property
     def _form_counts(self) -> Ints:
@@ -85,7 +95,9 @@ class Statistics:
     @cached_property
     def _row_letters(self) -> np.ndarray[tuple[int], np.dtype[np.str_]]:
         """Each row's commonest part of speech; "?" if it is not known, and "" if the form is no lemma."""
-        known = {word[2:]: word[0] for word in reversed(self.relations.words)}
+        words = self.relations.words
+        # Backwards, so that the commonest headword of a lemma is written last.
+        known = dict(zip(words.lemmas()[::-1], words.letters[::-1].tolist(), strict=True))
         morphology, added = self._morphology, self.relations.header["rows"]
 
         def letter(row: int, form: str) -> str:
@@ -102,14 +114,14 @@ class Statistics:
         return np.flatnonzero((letters == letter) | (letters == "?") if letter else letters != "")
 
 
-def relations_at(contexts: TargetContexts, target: int, relations: Relations) -> Iterator[tuple[int, int, int]]:
+def relations_at(contexts: Contexts, target: int, relations: Relations) -> Iterator[tuple[int, int, int]]:
     """Each known word in a known relation with a target: its token, its number, and its side of the relation."""
     parsed, paths = contexts.parsed, contexts.paths
     own = np.arange(paths.bounds[target], paths.bounds[target + 1])
     for entry in own[paths.length[own] == 1].tolist():
         token, relation = int(paths.token[entry]), RELATION_OF_LABEL.get(parsed.tree.labels[paths.edge[entry]])
-        word = relations.number_of.get(
-            f"{WORD_LETTER_OF_TAG.get(parsed.parse.pos[token])} {parsed.parse.lemmas[token].lower()}"
+        word = relations.words.number(
+            parsed.parse.lemmas[token].lower(), WORD_LETTER_OF_TAG.get(parsed.parse.pos[token])
         )
-        if relation and word is not None:
+        if relation and word >= 0:
             yield token, word, 2 * RELATIONS.index(relation) + (not paths.climbs[entry])

@@ -14,24 +14,32 @@ from polyseme.core.kernels import kernel
 from polyseme.lexicon.relations import LEAST_FOR_A_WORD, RELATIONS, Triples, unpack
 
 SIDES = 2 * len(RELATIONS)
-"""A side is 2 × a relation for its head, and one more for its dependent."""
+"""A side is one end of a relation: 2 × the relation's number for its head, and one more for its dependent."""
 
 
 class Neighbours(NamedTuple):
+    """Words by number, nearest first, with their similarities."""
+
     numbers: Ints
     scores: Floats
 
 
-class Features(NamedTuple):
-    """Some of a word's features: the words at their other ends, their counts, and their information."""
+class Fillers(NamedTuple):
+    """The words at the other end of one of a word's relations, such as the objects of "eat".
 
-    others: Ints
+    They are in rising order of number, and `weights` is the mutual information of each triple.
+    """
+
+    words: Ints
     counts: Ints
     weights: Floats
 
 
 def index_triples(triples: Triples) -> dict[str, Array]:
-    """I(w, r, x) = log n(w,r,x) n(*,r,*) / (n(w,r,*) n(*,r,x)) for each word's features, and the reverse index."""
+    """Each word's features with their weights, and the inverted index from a feature to the words that hold it.
+
+    The weight is Lin's I(w, r, x) = log n(w,r,x) n(*,r,*) / (n(w,r,*) n(*,r,x)), or 0 if that is negative.
+    """
     size, margins = len(triples.words), triples.margins.reshape(-1, SIDES)
     heads, relations, dependents = (part.astype(np.int32) for part in unpack(triples.keys))
     owner, other = np.concatenate([heads, dependents]), np.concatenate([dependents, heads])
@@ -44,7 +52,7 @@ def index_triples(triples: Triples) -> dict[str, Array]:
     expected = margins[owner, side] / totals[side] * margins[other, side ^ 1]
     weights = np.maximum(np.log(counts / expected), 0).astype(np.float32)
 
-    # The rarest phrasal verbs have neighbours, but are nobody's.
+    # The rarest phrasal verbs have neighbours, but are too rare to be another word's neighbour.
     reverse = np.flatnonzero((weights > 0) & (triples.word_counts >= LEAST_FOR_A_WORD)[owner])
     reverse = reverse[np.argsort(feature[reverse], kind="stable")]
     return {
@@ -56,17 +64,19 @@ def index_triples(triples: Triples) -> dict[str, Array]:
         "holder_bounds": bounds_of(np.bincount(feature[reverse], minlength=SIDES * size)).astype(np.int32),
         "holders": owner[reverse],
         "holder_weights": weights[reverse],
-        "letters": np.array([ord(word[0]) for word in triples.words], np.uint8),
+        "letters": triples.words.letters.astype("S1").view(np.uint8),
     }
 
 
 class Thesaurus:
+    """Similarities and fillers, read from the arrays of `index_triples`. Words are known by their numbers."""
+
     def __init__(self, index: Mapping[str, Array]) -> None:
         self._index = index
         self._size = len(index["totals"])
 
     def similarities(self, word: int) -> Floats:
-        """With every word. Itself, and words of other parts of speech, get 0."""
+        """A word's similarity to every word. Itself, and words of other parts of speech, get 0."""
         index, own = self._index, self._own(word)
         holders = (index["holder_bounds"], index["holders"], index["holder_weights"])
         return _lin(word, index["features"][own], index["weights"][own], *holders, index["totals"], index["letters"])
@@ -74,10 +84,11 @@ class Thesaurus:
     def neighbours(self, word: int, count: int) -> Neighbours:
         return nearest(self.similarities(word), count)
 
-    def features(self, word: int, side: int) -> Features:
+    def fillers(self, word: int, side: int) -> Fillers:
+        """The words that a word is related to when it stands on this side of a relation."""
         index, own = self._index, self._own(word)
         start, end = own.start + index["features"][own].searchsorted([side * self._size, (side + 1) * self._size])
-        return Features(
+        return Fillers(
             index["features"][start:end] % self._size, index["counts"][start:end], index["weights"][start:end]
         )
 
@@ -87,13 +98,13 @@ class Thesaurus:
         ours, theirs = self._own(word), self._own(other)
         places = np.minimum(features[theirs].searchsorted(features[ours]), theirs.stop - theirs.start - 1)
         both = (features[theirs][places] == features[ours]) * np.minimum(weights[ours], weights[theirs][places])
-        # A feature seen once has the most information and the least behind it.
+        # A feature seen once has the highest mutual information and the least evidence.
         seen = np.minimum(self._index["counts"][ours], self._index["counts"][theirs][places])
         best = nearest((both * np.log1p(seen)).astype(np.float32), count).numbers
         return [divmod(feature, self._size) for feature in features[ours][best].tolist()]
 
     def strongest_fillers(self, count: int) -> tuple[Ints, Ints]:
-        """For each word × SIDES + side, the bounds of its `count` most telling other words; and those words."""
+        """The `count` strongest fillers of every word and side: their bounds, by word × SIDES + side, and the words."""
         index = self._index
         owner = owners(index["bounds"])
         side, other = np.divmod(index["features"], self._size)
@@ -107,6 +118,7 @@ class Thesaurus:
 
 
 def nearest(similarities: Floats, count: int) -> Neighbours:
+    """The places of the largest positive similarities, `count` at most."""
     numbers, scores = strongest(similarities[None], count)
     return Neighbours(numbers[numbers >= 0], scores[numbers >= 0])
 
@@ -122,6 +134,7 @@ def _lin(
     totals: Floats,
     letters: Ints,
 ) -> Floats:
+    """For every other word: both words' weights on the features that they share, over all their weights."""
     shared = np.zeros(len(totals), np.float32)
     for at in range(len(features)):
         if weights[at] > 0:

@@ -27,7 +27,8 @@ from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme.wordnet.glosses import related
 from polyseme.wordnet.relatedness import best_by_neighbour
 
-# People proposed every candidate of that task. WordNet and the thesaurus also offer obscure and unrelated words.
+# The weights were fitted to candidates that people proposed. WordNet and the thesaurus also offer obscure and
+# unrelated words, so for their candidates these weights replace the fitted ones.
 _FOR_OWN_CANDIDATES = {"frequency": 0.15, "unknown": -0.6, "topical": 0.8, "positional": 0.5}
 _SHOWN = 10
 _NEIGHBOURS = 40
@@ -38,6 +39,8 @@ _CACHED = 20_000
 
 
 class SubstituteRanker:
+    """Scores a target's candidates, given or found, by a weighted sum of their features."""
+
     def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
         self._weights = weights
         self._lexicon, self._space, self._corpus = lexicon, lexicon.space, lexicon.general
@@ -74,13 +77,8 @@ class SubstituteRanker:
             words = self._candidates(lemma, letter, distributions[at]) if given is None else list(dict.fromkeys(given))
             lowered = [word.lower() for word in words]
             topical, positional, rows = self._vectors([*lowered, lemma])
-            own_topical, own_positional, topical, positional, rows = (
-                topical[-1],
-                positional[-1],
-                topical[:-1],
-                positional[:-1],
-                rows[:-1],
-            )
+            own_topical, own_positional = topical[-1], positional[-1]
+            topical, positional, rows = topical[:-1], positional[:-1], rows[:-1]
             neighbours = self._neighbours(lemma, letter)
             columns = {
                 "topical": topical @ own_topical,
@@ -90,7 +88,7 @@ class SubstituteRanker:
                 "unknown": rows < 0,
                 "near": topical @ nearby[at],
                 "paths": topical @ on_paths[at],
-                **self._fit(contexts, at, [f"{letter} {word}" for word in lowered], np.hstack([topical, positional])),
+                **self._by_relation(contexts, at, lowered, letter, np.hstack([topical, positional])),
                 **(
                     self._by_sense(distributions[at], lowered, LETTER_OF_TAG.get(target.pos, "n"))
                     if distributions[at] and words
@@ -131,7 +129,7 @@ class SubstituteRanker:
         return self._space.language == "en" and any(map(self._lexicon.slurs.has_word, forms))
 
     def _vectors(self, words: Sequence[str]) -> tuple[Floats, Floats, Ints]:
-        """A phrase has no row, and goes by its rarest word."""
+        """Each word's topical vector, positional vector and row. A phrase takes the vectors of its rarest word."""
         space = self._space
         rows = space.rows(words)
         parts = np.array(
@@ -140,32 +138,37 @@ class SubstituteRanker:
         topical, positional = (view[parts] * (parts >= 0)[:, None] for view in (space.topical, space.positional))
         return topical, positional, rows
 
-    def _fit(self, contexts: Contexts, target: int, names: list[str], vectors: Floats) -> dict[str, Floats]:
+    def _by_relation(
+        self, contexts: Contexts, target: int, lemmas: list[str], letter: str | None, vectors: Floats
+    ) -> dict[str, Floats]:
         """Whether the corpus has each candidate in the target's grammatical relations, or has words like it."""
         if not self._corpus.relations.is_parsed:
             return {}
-        numbers = np.array([self._corpus.relations.number_of.get(name, -1) for name in names], np.int64)
-        seen, alike = np.zeros((2, len(names)))
+        numbers = self._corpus.relations.words.numbers(lemmas, letter)
+        seen, alike = np.zeros((2, len(lemmas)))
         found = list(relations_at(contexts, target, self._corpus.relations))
         for _, word, side in found:
-            fillers = self._corpus.thesaurus.features(word, side)
-            places, known = find_keys(fillers.others, numbers)
+            fillers = self._corpus.thesaurus.fillers(word, side)
+            places, known = find_keys(fillers.words, numbers)
             seen[known] += np.sqrt(fillers.weights[places[known]] * np.log1p(fillers.counts[places[known]]))
             alike += vectors @ self._typical_filler(word, side)
         scale = max(len(found), 1) ** -0.5
         return {"seen_in_relations": seen * scale, "like_fillers": alike * scale}
 
     def _filler_centre(self, word: int, side: int) -> Floats:
-        fillers = self._corpus.thesaurus.features(word, side)
+        """The unit centroid of the words that most typically fill a relation with this word."""
+        fillers = self._corpus.thesaurus.fillers(word, side)
         strength = fillers.weights * np.log1p(fillers.counts)
         best = np.argsort(-strength, kind="stable")[:_FILLERS]
-        vectors = np.hstack(
-            self._vectors(["", *(self._corpus.relations.words[other][2:] for other in fillers.others[best])])[:2]
-        )[1:]
+        lemmas = self._corpus.relations.words.lemmas(fillers.words[best].tolist())
+        # The blank keeps the arrays' shapes and types where there are no fillers.
+        topical, positional, _ = self._vectors(["", *lemmas])
+        vectors = np.hstack([topical, positional])[1:]
         centre: Floats = unit((strength[best] @ vectors)[None])[0].astype(np.float32)
         return centre
 
     def _by_sense(self, distribution: dict[int, float], words: list[str], letter: str) -> dict[str, Floats]:
+        """How near each candidate is in WordNet to the target's senses, weighted by their probabilities."""
         relatedness = self._lexicon.relatedness
         ours, chances = np.array(list(distribution)), np.array(list(distribution.values()))
         theirs = relatedness.hierarchy.synsets_of(words, letter)

@@ -1,4 +1,4 @@
-"""Writing so that a reader sees the old thing or the new one, and never a part of either."""
+"""Atomic writes: a reader sees the old file or folder, or the new one, and never a part of either."""
 
 import os
 import shutil
@@ -66,7 +66,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def begin_draft(draft: Path, target: Path) -> None:
-    """The file that it will replace may be private, so until then only its owner can read the draft."""
+    """Make a draft readable by its owner alone, since the file that it will replace may be private."""
     if target.is_file():
         draft.touch(_PRIVATE)
         # Some file systems have no modes to set.

@@ -1,4 +1,4 @@
-"""Where Polyseme keeps things."""
+"""The folders of the bundled data, the cache and users' models, and the names allowed in them."""
 
 import os
 import re
@@ -26,7 +26,7 @@ def home_folder(chosen: str | Path | None = None) -> Path:
 
 
 def check_name(name: str, noun: str, reserved: Collection[str]) -> None:
-    """A user's name for something becomes the name of its file."""
+    """Refuse a name that is reserved, or is not safe as a file's name."""
     if name.lower() in reserved:
         raise InputError("reserved_name", f"The name {quoted(name)} is reserved. Choose another.")
     if not NAME.fullmatch(name):

@@ -87,14 +87,17 @@ def fingerprint_of(path: Path, remedy: str) -> str:
 
 
 def derived(path: Path, derive: Callable[[], Mapping[str, Array]]) -> Mapping[str, Array]:
-    """Arrays that are worked out once, and mapped from the cache ever after. `path` must name what they depend on."""
+    """Arrays that `derive` works out once, and that are then mapped from `path`.
+
+    Nothing checks that they are fresh, so the name must change with whatever they depend on.
+    """
     made_once(path, lambda draft: write(draft, "cache", {}, derive()))
     return read(path, "cache", remedy="Delete it, and it will be made again.").arrays
 
 
 @contextmanager
 def readable(path: Path, remedy: str) -> Iterator[None]:
-    """Blame the file for whatever goes wrong in making sense of it."""
+    """Turn an error in reading or decoding a file into a StorageError that names it and the remedy."""
     try:
         yield
     except FileNotFoundError as error:

@@ -1,4 +1,9 @@
-"""A semantic space: the PPMI matrix and its two compact views, as a folder of two files."""
+"""A semantic space, as a folder of two files.
+
+One holds the matrix of positive pointwise mutual information (PPMI) between word forms and context lemmas. The
+other holds two compact views, each a short dense vector for every form: `topical`, from the words in a wide
+window, and `positional`, from the words at each place nearby.
+"""
 
 from collections.abc import Iterable, Mapping
 from itertools import repeat
@@ -21,7 +26,11 @@ _RARITY = 1e-4
 
 
 def rarity_weights(shares: Floats) -> Floats:
-    """Near 1 for a rare word, and near 0 for one that is a large share of all text."""
+    """A weight for each relative frequency: near 1 for a rare word, and near 0 for a very common one.
+
+    >>> rarity_weights(np.array([0, 3e-4])).tolist()
+    [1.0, 0.5]
+    """
     return np.sqrt(_RARITY / (_RARITY + shares)).astype(np.float32)
 
 

@@ -8,6 +8,11 @@ from polyseme.core.arrays import Array, bounds_of
 
 
 def string_arrays(name: str, strings: Iterable[str]) -> dict[str, Array]:
+    """The strings' bytes under `name`, and their bounds beside it.
+
+    >>> Strings(string_arrays("words", ["bank", "café"]), "words")[1]
+    'café'
+    """
     encoded = [f"{string}\n".encode() for string in strings]
     return {
         name: np.frombuffer(b"".join(encoded), np.uint8),

@@ -54,7 +54,7 @@ class RankingTagger(WordNetTagger):
             prior, by_relation = self._prior(contexts, at, listed.senses, corpora)
             own = seeds.where(np.arange(bounds[at], bounds[at + 1]))
             for token in set(own.token.tolist()) - seeded.keys():
-                seeded[token] = self._shared_out(contexts.parsed.parse, token, corpora)
+                seeded[token] = self._seed_shares(contexts.parsed.parse, token, corpora)
             ranks = self._ranks(listed.senses, own, seeded, contexts.parsed.parse.lemmas, int(contexts.head[at]))
             total = ranks.sum(axis=0) + _LEAST_RANK
             scores.append(prior + _PAGERANK_WEIGHT * np.log(total))
@@ -73,7 +73,7 @@ class RankingTagger(WordNetTagger):
     def _prior(
         self, contexts: Contexts, target: int, senses: Ints, corpora: Corpora
     ) -> tuple[Floats, dict[int, Floats]]:
-        """Also what the words that the target is related to changed in it."""
+        """The weighted log prevalence of each sense, and what each grammatically related token added to it."""
         entry = int(self._wordnet.entry_of_sense[senses[0]])
         ranking, first = self._rankings.of_entry(corpora, entry), self._wordnet.senses(entry).start
 
@@ -86,7 +86,7 @@ class RankingTagger(WordNetTagger):
             logs: Floats = _PREVALENCE_WEIGHT * np.log(shares + _LEAST_SHARE)
             return logs
 
-        bonuses = self._bonuses(contexts, target, ranking, self._wordnet.entries[entry][0], corpora)
+        bonuses = self._bonuses(contexts, target, ranking, self._wordnet.headword(entry).letter, corpora)
         weights = sum(bonuses.values(), np.ones(len(ranking.neighbours)))
         prior = scored(weights)
         return prior, {token: prior - scored(weights - bonus) for token, bonus in bonuses.items()}
@@ -94,26 +94,24 @@ class RankingTagger(WordNetTagger):
     def _bonuses(
         self, contexts: Contexts, target: int, ranking: Ranking, letter: str, corpora: Corpora
     ) -> dict[int, Floats]:
-        """For each word one step from the target, a bonus for the neighbours that the corpus relates to it alike."""
+        """For each token one step from the target, extra weight for the target's neighbours that fill that relation."""
         if not corpora.general.relations.is_parsed:
             return {}
         relations = corpora.general.relations
         if not (related := list(relations_at(contexts, target, relations))):
             return {}
-        neighbours = np.array(
-            [relations.number_of.get(f"{letter} {word}", -1) for word in ranking.neighbours], np.int64
-        )
+        neighbours = relations.words.numbers(ranking.neighbours, letter)
         bonuses = {}
         for token, word, side in related:
-            fillers = corpora.general.thesaurus.features(word, side)
-            places, found = find_keys(fillers.others, neighbours)
+            fillers = corpora.general.thesaurus.fillers(word, side)
+            places, found = find_keys(fillers.words, neighbours)
             bonuses[token] = _FILLER_BONUS * np.append(fillers.weights, 0)[np.where(found, places, -1)]
         return bonuses
 
     def _ranks(
         self, senses: Ints, seeds: Terms, seeded: Mapping[int, tuple[Ints, Floats]], lemmas: Sequence[str], head: int
     ) -> Floats:
-        """The rank that each word around gives to each sense."""
+        """The PageRank that each context word gives to each sense, a row for each word."""
         tokens = seeds.token.tolist()
         ranks = np.zeros((len(senses), len(tokens)))
         if tokens:
@@ -125,7 +123,7 @@ class RankingTagger(WordNetTagger):
                 _add_ranks(*self._pagerank.reaching(synset), nodes, mass, owner, row)
         return ranks.T
 
-    def _shared_out(self, parse: Parse, token: int, corpora: Corpora) -> tuple[Ints, Floats]:
+    def _seed_shares(self, parse: Parse, token: int, corpora: Corpora) -> tuple[Ints, Floats]:
         """A word's synsets, and each one's share of its seed."""
         wordnet = self._wordnet
         entry = wordnet.entry(parse.lemmas[token], LETTER_OF_TAG[parse.pos[token]])

@@ -49,6 +49,8 @@ def forms_of(chunk: Chunk) -> tuple[str, ...]:
 
 
 class ChunkTokenizer:
+    """Gives the tokens of each chunk, and asks spaCy only about those that are new."""
+
     def __init__(self, nlp: Language, is_default: bool) -> None:
         self._nlp = nlp
         self._known: dict[str, Chunk] = {}
@@ -65,7 +67,7 @@ class ChunkTokenizer:
         found: list[Any] = list(map(known.get, chunks))
         if new := {at: chunks[at] for at, chunk in enumerate(found) if chunk is None}:
             long = {chunk: _PIECE.findall(chunk) for chunk in new.values() if len(chunk) > _LONGEST}
-            self._learn(set(new.values()).difference(long).union(*long.values()))
+            self._cache(set(new.values()).difference(long).union(*long.values()))
             for at, chunk in new.items():
                 found[at] = self._joined(long[chunk]) if chunk in long else known[chunk]
         return found
@@ -78,21 +80,21 @@ class ChunkTokenizer:
             offset += len(piece)
         return tuple(fields)
 
-    def _learn(self, chunks: set[str]) -> None:
-        chunks = {chunk for chunk in chunks if not self._learn_plain(chunk)}
+    def _cache(self, chunks: set[str]) -> None:
+        chunks = {chunk for chunk in chunks if not self._cache_plain(chunk)}
         if not chunks:
             return
         cleaned = {chunk: clean(chunk) for chunk in chunks if not is_clean(chunk)}
         spellings = [cleaned[chunk][0] if chunk in cleaned else chunk for chunk in chunks]
         for chunk, tokens in zip(chunks, self._split(spellings), strict=True):
-            tokens = self._opened(tokens)
+            tokens = self._split_embedded(tokens)
             if chunk in cleaned:
                 _, starts, ends = cleaned[chunk]
                 tokens = [Token(starts[t.start], ends[t.end - 1], *t[2:]) for t in tokens]
             self._known[chunk] = tuple(chain.from_iterable(tokens))
 
-    def _learn_plain(self, chunk: str) -> bool:
-        """Most new chunks are a word or two and perhaps some marks, which need none of spaCy's searching."""
+    def _cache_plain(self, chunk: str) -> bool:
+        """Tokenise a chunk without spaCy if, like most, it is a word or two with some marks. Gives whether it was."""
         if self._special_cases is None or not (plain := _PLAIN.fullmatch(chunk)):
             return False
         parts = list(filter(None, plain.groups()))
@@ -106,8 +108,8 @@ class ChunkTokenizer:
         )
         return True
 
-    def _opened(self, tokens: list[Token]) -> list[Token]:
-        """With any word that lies inside a token as a token of its own."""
+    def _split_embedded(self, tokens: list[Token]) -> list[Token]:
+        """The same tokens, with any word that lies inside one, as in "|crane|", made a token of its own."""
         opened = []
         for token in tokens:
             if not (parts := parts_of(token.word)):
@@ -116,7 +118,7 @@ class ChunkTokenizer:
                 word, offset = token.word[start:end], token.start + start
                 if is_text:
                     (own,) = self._split([word])
-                    opened += (Token(t.start + offset, t.end + offset, *t[2:]) for t in self._opened(own))
+                    opened += (Token(t.start + offset, t.end + offset, *t[2:]) for t in self._split_embedded(own))
                 else:
                     opened.append(Token(offset, offset + len(word), word, word.lower(), word.lower(), 0))
         return opened

@@ -18,7 +18,7 @@ _HOST_WORD = re.compile(rf"\b(?!(?:www|com|org|net|edu|gov|info)\b){_LETTER}{{3,
 
 
 class Part(NamedTuple):
-    """Text has yet to be tokenised. Any other part is one token, and no word."""
+    """A span of a token. If it `is_text`, it is tokenised again; if not, it is one token that counts as no word."""
 
     start: int
     end: int
@@ -26,7 +26,11 @@ class Part(NamedTuple):
 
 
 def parts_of(token: str) -> list[Part]:
-    """Nothing if the token is to stay whole. A footnote's number is in no part."""
+    """The parts to cut a token into, or none if it stays whole. A footnote's number is dropped.
+
+    >>> ["@amazon"[start:end] for start, end, _ in parts_of("@amazon")]
+    ['@', 'amazon']
+    """
     if token.isalpha() or not _WORD.search(token):
         return []
     if address := _ADDRESS.fullmatch(token):

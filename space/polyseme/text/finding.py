@@ -1,4 +1,4 @@
-"""From instances to their targets, parsing no more than it takes."""
+"""Finding the targets that instances name, and parsing only the sentences that may hold them."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.errors import InputError, PolysemeError, quoted
 from polyseme.schema.instances import Instance
 from polyseme.text.markup import visible
-from polyseme.text.matching import Fit, Match, Matcher
+from polyseme.text.matching import Match, Matcher, MatchQuality
 from polyseme.text.parse import Parse
 from polyseme.text.parser import Parser
 from polyseme.text.spelling import with_spaces
@@ -22,9 +22,9 @@ _SPANS_LISTED = 10
 class TargetFinder:
     """Finds the targets of one request.
 
-    `unnamed` gives those of an instance that names none. With `single`, an instance must
-    have exactly one. `reach` is how many tokens on each side of a target must be parsed too.
-    With `given_parse`, which is that of the instances' one text, nothing is parsed.
+    `unnamed` finds the targets of an instance that names none. With `single`, an instance must have exactly
+    one. `reach` is how many tokens on each side of a target must be parsed too. `given_parse` is a ready parse
+    of the one text that all the instances share.
     """
 
     def __init__(
@@ -78,6 +78,7 @@ class TargetFinder:
         return self._matchers[key]
 
     def _candidates(self, tokens: Tokens, text: int, instance: Instance) -> Sequence[int]:
+        """The tokens where an instance's targets may be, judged before parsing."""
         within = tokens.of_text(text)
         # A line of a page may hold nothing but tags, which is no mistake.
         if not within and not visible(instance.content):
@@ -102,7 +103,7 @@ class TargetFinder:
         if instance.span is not None:
             found = [self._spanned(parse, at, instance, candidates[0], candidates[-1] + 1)]
         elif matcher := self._matcher(instance):
-            matches = _meant(matcher.matches(parse, candidates, within.stop), instance)
+            matches = _selected(matcher.matches(parse, candidates, within.stop), instance)
             found = [_matched(parse, at, match) for match in matches]
         else:
             found = self._every_word(parse, at, within)
@@ -113,6 +114,7 @@ class TargetFinder:
         return [t._replace(lemma=with_spaces(instance.lemma or t.lemma), pos=instance.pos or t.pos) for t in found]
 
     def _spanned(self, parse: Parse, at: int, instance: Instance, first: int, end: int) -> Target:
+        """The target at an instance's span, which must agree with its word if it gives both."""
         matcher = instance.word and self._matcher(instance)
         if not (matcher and instance.word and instance.span):
             return target_at(parse, at, first, end)
@@ -151,11 +153,12 @@ def covered(tokens: Tokens, text: int, start: int, end: int) -> range:
     raise InputError("invalid_span", f"The span {start}-{end} {fault} {quoted(held)}. {remedy}")
 
 
-def _meant(matches: list[Match], instance: Instance) -> list[Match]:
-    good = [match for match in matches if match.fit == Fit.GOOD]
+def _selected(matches: list[Match], instance: Instance) -> list[Match]:
+    """The matches that an instance asks for: the good ones, or the one at its `occurrence`."""
+    good = [match for match in matches if match.quality == MatchQuality.GOOD]
     if instance.word is None:
         return good
-    # The word is said to be there, so a merely plausible match outweighs the parser's opinion.
+    # The caller says that the word is there, so a plausible match will do if there is no good one.
     if not (matches := good or matches):
         detail = f"{quoted(instance.word)} is not in the text. Give a word that occurs in it, or start and end."
         raise InputError("word_not_found", detail)

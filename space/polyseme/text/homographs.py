@@ -1,6 +1,6 @@
 """Verbs that are spelled as another verb's past: "lay" and "lie", "fell" and "fall", "wound" and "wind".
 
-The tagger nearly always takes such a form the same way, whatever its sentence. The parse knows better.
+The tagger nearly always takes such a form the same way, so its auxiliary, subject and object decide instead.
 """
 
 from polyseme.text.parse import Parse
@@ -10,7 +10,7 @@ _SINGULAR_PRONOUNS = frozenset({"he", "she", "it"})
 _MISREAD = {"singing": "sing", "swinging": "swing"}
 
 
-def settle_homographs(parse: Parse) -> None:
+def correct_homographs(parse: Parse) -> None:
     """Correct the lemmas of these verbs in place, where the grammar allows only one."""
     forms, pasts = parse.tokens.forms, parse.morphology.homographs
     if not (parse.has_dependencies and pasts and (found := (pasts.keys() | _MISREAD).intersection(forms))):
@@ -23,6 +23,7 @@ def settle_homographs(parse: Parse) -> None:
 
 
 def _is_past(parse: Parse, verb: int) -> bool | None:
+    """Whether the form is the other verb's past, or None if the grammar allows both."""
     forms, children = parse.tokens.forms, _children(parse, verb)
     if "auxpass" in children:
         return True

@@ -18,7 +18,9 @@ _PARTICLES = frozenset(
 )
 
 
-class Fit(IntEnum):
+class MatchQuality(IntEnum):
+    """How surely a token is a use of a word."""
+
     NONE = 0
     PLAUSIBLE = 1
     """Only as another part of speech than the parser's: "ground" for "grind" in "on the ground".
@@ -29,17 +31,22 @@ class Fit(IntEnum):
 
 
 class Match(NamedTuple):
+    """The tokens from `first` up to `end` as a use of `word`, whose own tokens are `forms`."""
+
     first: int
     end: int
     word: str
     forms: tuple[str, ...]
-    fit: Fit
+    quality: MatchQuality
 
 
 def whole_forms(lemmas: Mapping[str, str]) -> dict[str, str]:
-    """Of forms and their lemmas, those that stand for the whole lemma.
+    """Keep the forms that spell out their whole lemma, particles included.
 
     The target of "took it off" is "took", but that alone is no use of "take off".
+
+    >>> whole_forms({"took": "take off", "took off": "take off"})
+    {'took off': 'take off'}
     """
 
     def is_whole(form: str, lemma: str) -> bool:
@@ -50,6 +57,8 @@ def whole_forms(lemmas: Mapping[str, str]) -> dict[str, str]:
 
 
 class Matcher:
+    """Finds some words or phrases in any inflection: `candidates` before parsing, and `matches` after."""
+
     def __init__(self, words: Iterable[str], parser: Parser) -> None:
         self._morphology = parser.morphology
         self._by_first: dict[str, list[tuple[tuple[str, ...], str]]] = {}
@@ -83,8 +92,8 @@ class Matcher:
                 for spelling in spellings
                 for forms, word in self._by_first[spelling]
             ]
-            best = max(options, key=lambda m: (m.fit, len(m.forms), m.forms[0] == form), default=None)
-            if best and best.fit:
+            best = max(options, key=lambda m: (m.quality, len(m.forms), m.forms[0] == form), default=None)
+            if best and best.quality:
                 found.append(best)
         return found
 
@@ -94,16 +103,16 @@ class Matcher:
         if particle >= end and parse.tokens.forms[particle] == forms[1]:
             # "gave it up" is a use of "give up", and its target is the verb.
             end = first + 1
-        fits = (self._token_fit(parse, at, form) for at, form in zip(range(first, end), forms, strict=False))
-        return Match(first, end, word, forms, min(fits) if end <= stop else Fit.NONE)
+        qualities = (self._token_quality(parse, at, form) for at, form in zip(range(first, end), forms, strict=False))
+        return Match(first, end, word, forms, min(qualities) if end <= stop else MatchQuality.NONE)
 
-    def _token_fit(self, parse: Parse, at: int, wanted: str) -> Fit:
+    def _token_quality(self, parse: Parse, at: int, wanted: str) -> MatchQuality:
         form, lemma, pos = parse.tokens.forms[at], parse.lemmas[at].lower(), parse.pos[at]
         plain = self._morphology.plain
         if wanted in (form, lemma, form.rstrip(".")) or wanted in (plain(form), plain(lemma)):
-            return Fit.GOOD
+            return MatchQuality.GOOD
         tags = {tag for plausible, tag in self._morphology.lemmas(form) if wanted in (plausible, plain(plausible))}
         if not tags:
-            return Fit.PLAUSIBLE if plain(wanted) in self._morphology.spellings(form) else Fit.NONE
+            return MatchQuality.PLAUSIBLE if plain(wanted) in self._morphology.spellings(form) else MatchQuality.NONE
         doubtful = pos in _DOUBTFUL_TAGS or not self._morphology.knows(lemma)
-        return Fit.GOOD if doubtful or pos in tags else Fit.PLAUSIBLE
+        return MatchQuality.GOOD if doubtful or pos in tags else MatchQuality.PLAUSIBLE

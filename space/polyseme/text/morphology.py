@@ -16,6 +16,8 @@ _WOULD_DOUBLE = re.compile(r"(^|[^aeiou])[aeiou][^aeiouwxy]$")
 
 
 class Morphology:
+    """Lemmas for a form with no sentence: all the plausible `lemmas`, the one `base`, and its `spellings`."""
+
     def __init__(self, nlp: Language) -> None:
         lemmatizer = dict(nlp.pipeline).get("lemmatizer")
         tables: Lookups = getattr(lemmatizer, "lookups", Lookups())
@@ -38,6 +40,7 @@ class Morphology:
         self.base = lru_cache(_CACHED_FORMS)(self._base)
 
     def knows(self, word: str) -> bool:
+        """Whether the lemmatiser lists a word as a lemma."""
         word = self.plain(word)
         return any(word in known for known in self._known.values())
 
@@ -67,7 +70,7 @@ class Morphology:
     def _base(self, form: str) -> str:
         """One lemma for a form, whatever its sentence."""
         for lemma, pos in self.lemmas(form):
-            # "number" is seldom more numb.
+            # "number" is a word of its own, and seldom the comparative of "numb".
             if pos == "X" or (self.knows(lemma) and not (pos in ("ADJ", "ADV") and self.knows(form))):
                 return lemma
         return form

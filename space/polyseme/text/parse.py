@@ -14,7 +14,10 @@ CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
 
 @dataclass(frozen=True)
 class Parse:
-    """One entry for each token. Those of unparsed sentences are empty, and their own heads."""
+    """Each field has an entry for each token. A token that was not parsed has empty strings, and is its own head.
+
+    `states` is the exception: it has spaCy's contextual vector for each of `parsed_tokens` only.
+    """
 
     tokens: Tokens
     morphology: Morphology

@@ -13,7 +13,7 @@ from polyseme.core.arrays import Floats, Ints, ranges
 from polyseme.errors import UnavailableError
 from polyseme.store import default_parser
 from polyseme.text.chunks import ChunkTokenizer
-from polyseme.text.homographs import settle_homographs
+from polyseme.text.homographs import correct_homographs
 from polyseme.text.morphology import Morphology
 from polyseme.text.parse import Parse
 from polyseme.text.pipelines import FastPipeline, StockPipeline
@@ -85,7 +85,7 @@ class Parser:
         if not self.has_dependencies:
             heads[parsed] = _chained(tokens)[parsed]
         parse = Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states, self.has_dependencies)
-        settle_homographs(parse)
+        correct_homographs(parse)
         return parse
 
 

@@ -17,10 +17,11 @@ _RESHAPED = _OBJECTS | _PREDICATES | {"conj", "cc"}
 
 @dataclass(frozen=True)
 class Paths:
-    """The words within reach of each target, nearest first; target t has those in `bounds[t:t+2]`.
+    """An entry for each word within reach of each target, nearest first. `bounds` has each target's range.
 
-    `via` is the entry that a path passed through last, or -1. A step that
-    `climbs` goes from `edge` up to its head; any other goes down to `edge`.
+    An entry is a path of `length` steps from `target` to `token`, and `via` is the entry of that path less its
+    last step, or -1. The last step follows the arc between the token `edge` and its head: upwards if it
+    `climbs`, and otherwise downwards.
     """
 
     bounds: Ints
@@ -74,7 +75,7 @@ class Tree:
         after = {heads[at]: at for at, dep in found if dep == "cc"}
         conjuncts = [at for at, dep in found if dep == "conj"]
         for at in reversed(conjuncts):
-            # A comma means the conjunction that ends its list.
+            # A conjunct after a comma takes the conjunction that ends its list.
             if (conjunction := after.get(heads[at], after.get(at))) is not None:
                 after[heads[at]] = conjunction
                 self.labels[at] = f"conj_{self._parse.tokens.forms[conjunction]}"

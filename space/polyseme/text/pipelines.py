@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from polyseme.core.arrays import Floats, Ints, bounds_of
 from polyseme.text.fast.attributes import Attributes
 from polyseme.text.fast.embedding import Word
-from polyseme.text.fast.tok2vec import Encoder
+from polyseme.text.fast.tok2vec import Tok2Vec
 from polyseme.text.fast.transitions import Transitions
 
 
@@ -69,7 +69,7 @@ class FastPipeline:
         # A new word's other attributes, a dozen Python calls, would never be read.
         vocab: Any = nlp.vocab
         vocab.lex_attr_getters = {attrs.NORM: vocab.lex_attr_getters[attrs.NORM]}
-        self._encode = Encoder(parts["tok2vec"].model)
+        self._encode = Tok2Vec(parts["tok2vec"].model)
         self.width = self._encode.width
         softmax = parts["tagger"].model.get_ref("softmax")
         self._tag_weights, self._tag_bias = softmax.get_param("W").T.copy(), softmax.get_param("b")

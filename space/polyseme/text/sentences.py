@@ -12,8 +12,8 @@ from polyseme.core.kernels import kernel
 WORD = 1
 STOP_MARK = 2
 CLOSER = 4
-HUGS_LEFT = 8
-HUGS_RIGHT = 16
+NO_SPACE_BEFORE = 8
+NO_SPACE_AFTER = 16
 STARTS_LOWER = 32
 HAS_LOWER = 64
 ALL_UPPER = 128
@@ -23,16 +23,17 @@ LONGEST_SENTENCE = 200
 
 _CLITICS = ("'s", "n't", "'re", "'ve", "'ll", "'d", "'m")
 _MARKS = {
-    **dict.fromkeys([".", "!", "?", "。", "！", "？"], STOP_MARK | HUGS_LEFT),
-    **dict.fromkeys([",", ";", ":"], PAUSE | HUGS_LEFT),
-    **dict.fromkeys([")", "]"], CLOSER | HUGS_LEFT),
+    **dict.fromkeys([".", "!", "?", "。", "！", "？"], STOP_MARK | NO_SPACE_BEFORE),
+    **dict.fromkeys([",", ";", ":"], PAUSE | NO_SPACE_BEFORE),
+    **dict.fromkeys([")", "]"], CLOSER | NO_SPACE_BEFORE),
     **dict.fromkeys(['"', "'"], CLOSER),
-    **dict.fromkeys(["(", "[", "$", "£"], HUGS_RIGHT),
-    **dict.fromkeys(["%", *_CLITICS], HUGS_LEFT),
+    **dict.fromkeys(["(", "[", "$", "£"], NO_SPACE_AFTER),
+    **dict.fromkeys(["%", *_CLITICS], NO_SPACE_BEFORE),
 }
 
 
 def traits(word: str) -> int:
+    """The bits that describe a token: what kind of mark it is, or whether it is a word, and its case."""
     return (
         _MARKS.get(word, 0)
         | WORD * (word.isalnum() or any(map(str.isalnum, word)))
@@ -53,7 +54,7 @@ def sentence_bounds(traits: Ints, spaced: Mask, opens_paragraph: Mask) -> Ints:
         ended = before & STOP_MARK != 0 or (ended and before & CLOSER != 0)
         if before & (PAUSE | STOP_MARK):
             pause = at
-        if opens_paragraph[at] or (ended and spaced[at - 1] and not traits[at] & (STARTS_LOWER | HUGS_LEFT)):
+        if opens_paragraph[at] or (ended and spaced[at - 1] and not traits[at] & (STARTS_LOWER | NO_SPACE_BEFORE)):
             bounds.append(at)
             ended = False
         elif at - bounds[-1] >= LONGEST_SENTENCE:
@@ -67,13 +68,13 @@ def sentence_bounds(traits: Ints, spaced: Mask, opens_paragraph: Mask) -> Ints:
 def respace(spaced: Mask, traits: Ints, bounds: Ints) -> None:
     """Give text that was tokenised before, "like this , is n't it ?", the spacing that the parser expects."""
     for at in range(len(traits) - 1):
-        spaced[at] &= not (traits[at + 1] & HUGS_LEFT or traits[at] & HUGS_RIGHT)
+        spaced[at] &= not (traits[at + 1] & NO_SPACE_BEFORE or traits[at] & NO_SPACE_AFTER)
     for end in bounds[1:]:
         spaced[end - 1] = False
 
 
 @kernel
-def shouted(traits: Ints, bounds: Ints) -> Mask:
+def in_capitals(traits: Ints, bounds: Ints) -> Mask:
     """Whether each sentence has several words in capitals, and no small letter."""
     found = np.zeros(len(bounds) - 1, np.bool_)
     for sentence in range(len(found)):

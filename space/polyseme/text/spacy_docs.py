@@ -1,11 +1,11 @@
-"""A parse that a user's own spaCy pipeline has already made, in the place of Polyseme's."""
+"""Reading the parse in a spaCy `Doc` from a user's own pipeline, so that the text is not parsed twice."""
 
 import numpy as np
 from spacy.tokens import Doc
 
 from polyseme.text import sentences
 from polyseme.text.cleaning import clean
-from polyseme.text.homographs import settle_homographs
+from polyseme.text.homographs import correct_homographs
 from polyseme.text.parse import Parse
 from polyseme.text.parser import Parser
 from polyseme.text.tokens import Tokens
@@ -46,5 +46,5 @@ def parse_of_doc(parser: Parser, doc: Doc, has_own_states: bool) -> Parse:
         states=np.asarray(doc.tensor)[list(place)] if has_own_states else parser.parse(tokens).states,
         has_dependencies=True,
     )
-    settle_homographs(parse)
+    correct_homographs(parse)
     return parse

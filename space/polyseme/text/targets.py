@@ -9,7 +9,10 @@ from polyseme.text.tokens import Tokens
 
 
 class Target(NamedTuple):
-    """The tokens from `first` up to `end`. `instance` counts within a batch, and `word` is what found it."""
+    """The tokens from `first` up to `end`.
+
+    `instance` is its instance's place in the batch, and `word` the word of the request that it matched, if any.
+    """
 
     instance: int
     first: int
@@ -21,7 +24,7 @@ class Target(NamedTuple):
 
 
 def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequence[str] = ()) -> Target:
-    """`wanted` are the forms or lemmas that the tokens were found by, and then any particle that lies apart."""
+    """The target at these tokens. `wanted` is the matched word, token by token, with any detached particle last."""
     tokens = parse.tokens
     head = first if end == first + 1 else head_of(parse, first, end)
     lemma = _lemma(parse, head, wanted[head - first] if wanted else None)
@@ -40,6 +43,7 @@ def phrasal_lemmas(parse: Parse, target: Target) -> list[str]:
 
 
 def content_words(parse: Parse, instance: int, within: range) -> list[Target]:
+    """A target for each content word among these tokens."""
     return [
         target_at(parse, instance, first, end)
         for first, end in written_words(parse.tokens, within)

@@ -18,7 +18,11 @@ _GAP = re.compile(r"(\s+)")
 
 @dataclass(frozen=True)
 class Tokens:
-    """White space and markup are no tokens. `starts` and `ends` count code points in each text as it was sent."""
+    """The tokens of some texts. White space and markup give none.
+
+    `starts` and `ends` count code points in each text as it was sent. `words` are cleaned, `forms` are those in
+    lower case, and `norms` are spaCy's. `spaced` says whether the parser is to see a space after each.
+    """
 
     texts: Sequence[str]
     text_bounds: Ints
@@ -71,7 +75,7 @@ def tokenize(texts: Sequence[str], tokenizer: ChunkTokenizer) -> Tokens:
         sentence_of=owners(bounds),
         starts=places[0],
         ends=places[1],
-        words=_unshouted(words, traits, bounds),
+        words=_truecased(words, traits, bounds),
         forms=forms,
         norms=norms,
         spaced=spaced[:-1],
@@ -100,9 +104,9 @@ def _lay_out(chunk_counts: Ints, chunks: Ints, places: Ints, spaced: Mask, opens
     return text_bounds
 
 
-def _unshouted(words: list[str], traits: Ints, bounds: Ints) -> list[str]:
+def _truecased(words: list[str], traits: Ints, bounds: Ints) -> list[str]:
     """Put sentences in capitals into ordinary case, or the parser would take every word for a name."""
-    for sentence in sentences.shouted(traits, bounds).nonzero()[0].tolist():
+    for sentence in sentences.in_capitals(traits, bounds).nonzero()[0].tolist():
         first, end = bounds[sentence : sentence + 2]
         words[first:end] = [word if word == "I" else word.lower() for word in words[first:end]]
         opening = first + np.argmax(traits[first:end] & sentences.WORD)

@@ -1,4 +1,7 @@
-"""Token vectors: the mean, over the chosen clues, of the target's row composed with the clue's."""
+"""Token vectors: the mean, over the chosen clues, of the target's type vector composed with the clue's.
+
+The method is that of Akkaya, Wiebe and Mihalcea (2012). A type vector is a word's row in the space.
+"""
 
 from dataclasses import dataclass
 
@@ -19,7 +22,11 @@ _COMPOSE = {"multiply": np.multiply, "add": np.add}
 
 @dataclass(frozen=True)
 class Composed:
-    """`unknown` targets have no row, `alone` ones no clue, and `cancelled` ones a product of zero."""
+    """Each target's token vector, type vector and clues, with masks for those that could not be composed.
+
+    An `unknown` target has no row, and gets the mean of its clues. One that is `alone` has no clue, and one
+    that is `cancelled` a product of zero; these keep their type vectors.
+    """
 
     token_vectors: Floats
     type_vectors: Floats

@@ -1,7 +1,8 @@
-"""The discsubs score of Akkaya, Wiebe and Mihalcea (2012): how well a clue's substitutes pick out one sense.
+"""The discsubs score (discriminative substitutes) of Akkaya, Wiebe and Mihalcea (2012).
 
-A clue's substitutes are the words that the corpus links to it by the same path. Paths of more than
-one step are not stored: the strongest links of each step are chained.
+A clue's substitutes are the words that the corpus links to it by the same path as the target. The clue scores
+well if one of them is much nearer, in WordNet, to one sense of the target than to the others. Paths of more
+than one step are not stored: the strongest links of each step are chained.
 """
 
 from collections.abc import Mapping
@@ -54,17 +55,16 @@ class Discsubs:
 
     def _score(self, contexts: Contexts) -> Floats:
         parse, paths, tables, above = contexts.parsed.parse, contexts.paths, self._tables, self._hierarchy.ancestors
-        number_of, labels = self._relations.number_of, contexts.parsed.tree.labels
+        number, labels = self._relations.words.number, contexts.parsed.tree.labels
         words = np.full(len(parse.tokens), -1)
         tokens = np.union1d(paths.token, contexts.head)
         words[tokens] = [
-            number_of.get(f"{WORD_LETTER_OF_TAG.get(parse.pos[at])} {parse.lemmas[at].lower()}", -1)
-            for at in tokens.tolist()
+            number(parse.lemmas[at].lower(), WORD_LETTER_OF_TAG.get(parse.pos[at])) for at in tokens.tolist()
         ]
         sides = np.full(len(parse.tokens), -SIDES)
         edges = np.unique(paths.edge)
         sides[edges] = [_SIDE_OF_HEAD.get(labels[edge], -SIDES) for edge in edges.tolist()]
-        # Going back from a clue undoes each step: where the path climbed, the word in hand is the head.
+        # Going back from a clue undoes each step: where the path climbed, the step back starts at the head.
         back = sides[paths.edge] + ~paths.climbs
         return _scores(
             words[contexts.head],
@@ -78,9 +78,9 @@ class Discsubs:
         )
 
     def _derive(self) -> dict[str, Ints]:
-        words = self._relations.words
+        words = list(self._relations.words)
         nouns, verbs = (
-            self._hierarchy.synsets_of((word[2:] if word[0] == letter else "" for word in words), letter)
+            self._hierarchy.synsets_of((word.lemma if word.letter == letter else "" for word in words), letter)
             for letter in "nv"
         )
         synsets = (nouns + verbs).tocsr()
@@ -90,7 +90,7 @@ class Discsubs:
             "fillers": fillers,
             "synset_bounds": synsets.indptr,
             "synsets": synsets.indices,
-            "depths": np.array([_TAXONOMY_DEPTH.get(word[0], 0) for word in words], np.int8),
+            "depths": np.array([_TAXONOMY_DEPTH.get(word.letter, 0) for word in words], np.int8),
         }
 
 
@@ -120,7 +120,13 @@ def _substitutes(
 
 @kernel
 def divergence_from_uniform(distances: Ints, depth: int) -> float:
-    """KL(p ‖ uniform), where p is the Leacock-Chodorow similarity to each sense, normalised."""
+    """Kullback-Leibler divergence from uniform of a substitute's similarities to the target's senses, normalised.
+
+    The similarity is Leacock and Chodorow's, from `distances` in a taxonomy of this `depth`.
+
+    >>> round(divergence_from_uniform(np.array([1, 7]), 8), 3)  # Three quarters and a quarter.
+    0.131
+    """
     total = weighted = 0.0
     for distance in distances:
         similarity = max(-np.log((distance + 1) / (2 * depth)), 1e-9)
@@ -140,6 +146,7 @@ def _scores(
     senses: tuple[Ints, Ints, Ints],
     hierarchy: tuple[Ints, Ints, Ints, Ints],
 ) -> Floats:
+    """For each clue, the largest divergence of any of its substitutes. `back` is the side for each step back."""
     (sense_bounds, synsets, depth_of), (above_bounds, above, steps, below_root) = senses, hierarchy
     scores, slot_of = np.zeros(len(clues), np.float32), np.full(len(below_root), -1)
     found, spare = np.empty(SUBSTITUTES, np.int64), np.empty(SUBSTITUTES, np.int64)

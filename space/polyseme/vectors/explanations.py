@@ -60,6 +60,7 @@ def _strongest(
     path_bounds: Ints,
     path_tokens: Ints,
 ) -> tuple[Ints, Floats, Ints]:
+    """For each target, the other words with the largest summed attributions: their tokens, sums and paths."""
     best = np.full((len(firsts), CLUES_SHOWN), -1)
     entries, weights = best.copy(), np.zeros(best.shape, np.float32)
     totals = np.zeros(len(is_word), np.float32)

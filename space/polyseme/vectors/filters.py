@@ -27,6 +27,10 @@ def maxzero(type_vectors: Floats, targets: Ints, matrix: Array, clue_rows: Ints)
     """Score each clue by the dimensions of its target that it turns to zero.
 
     A rare word has zeros nearly everywhere, so the count is taken as a share of the clue's own zeros.
+
+    >>> target, clues = np.array([[1, 1, 0]], np.float32), np.array([[0, 5, 0], [0, 0, 5]], np.uint8)
+    >>> maxzero(target, np.array([0, 0]), clues, np.array([0, 1])).tolist()
+    [0.5, 1.0]
     """
     scores = np.empty(len(targets), np.float32)
     for clue in range(len(targets)):
@@ -44,11 +48,11 @@ def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints, _: Discsub
     return maxzero(type_vectors, paths.target[entries], parsed.space.ppmi.codes, parsed.rows[paths.token[entries]])
 
 
-_KEEPING: dict[str, Callable[[ParsedTexts], Mask]] = {
+_WORD_FILTERS: dict[str, Callable[[ParsedTexts], Mask]] = {
     "content": lambda parsed: parsed.is_content,
     "nostop": lambda parsed: ~parsed.is_stop,
 }
-_SCORING: dict[str, Callable[[Contexts, Floats, Ints, Discsubs], Floats]] = {
+_SCORING_FILTERS: dict[str, Callable[[Contexts, Floats, Ints, Discsubs], Floats]] = {
     "maxzero": _maxzero,
     "discsubs": lambda contexts, _, entries, discsubs: discsubs.scores(contexts)[entries],
 }
@@ -58,10 +62,10 @@ def choose_clues(contexts: Contexts, type_vectors: Floats, options: ClueOptions,
     """Filter the words on each target's paths. The weights of a target's clues sum to 1."""
     parsed, paths = contexts.parsed, contexts.paths
     usable = parsed.tree.is_clue & (parsed.rows >= 0)
-    if keeping := _KEEPING.get(options.filter):
+    if keeping := _WORD_FILTERS.get(options.filter):
         usable &= keeping(parsed)
     entries = np.flatnonzero(usable[paths.token] & (paths.length <= options.max_path))
-    if not (scoring := _SCORING.get(options.filter)):
+    if not (scoring := _SCORING_FILTERS.get(options.filter)):
         return Clues(plain_terms(paths.target[entries], paths.token[entries]).averaged(), entries, None)
 
     scores = scoring(contexts, type_vectors, entries, discsubs)

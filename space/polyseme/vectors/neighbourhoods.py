@@ -1,4 +1,7 @@
-"""The stretches of a sentence that features are made from, as terms."""
+"""The parts of a target's context that features are made from: windows, paths and grammatical slots.
+
+Most are given as `Terms`: a list of (target, token, weight).
+"""
 
 import numpy as np
 
@@ -20,6 +23,7 @@ _HEAD_SLOT, _PREPOSITION_SLOT = 0, 4
 
 
 def own_tokens(contexts: Contexts) -> Terms:
+    """The tokens of each target itself."""
     return plain_terms(*ranges(contexts.first, contexts.end))
 
 
@@ -45,19 +49,22 @@ def window(contexts: Contexts, left: int, right: int, *, last_weight: float = 1,
 
 
 def by_rarity(contexts: Contexts, terms: Terms) -> Terms:
+    """The same terms, with common words weighed down."""
     return terms.times(contexts.parsed.weights[terms.token])
 
 
 def near(contexts: Contexts) -> Terms:
+    """Ten tokens on each side, the nearer ones weighing more."""
     return window(contexts, 10, 10, last_weight=0.1)
 
 
 def sides(contexts: Contexts) -> list[Terms]:
+    """The four tokens to the left, and the four to the right, within the sentence."""
     return [window(contexts, *reach, last_weight=0.2, in_sentence=True) for reach in ((4, 0), (0, 4))]
 
 
 def along_paths(contexts: Contexts) -> Terms:
-    """Every clue, halved at each step."""
+    """Every clue, its weight halved for each step of its path after the first."""
     paths = contexts.paths
     terms = Terms(paths.target, paths.token, np.float32(0.5) ** (paths.length - 1).astype(np.float32))
     return terms.where(contexts.parsed.tree.is_clue[paths.token])

@@ -26,6 +26,8 @@ _COMPILED = "wordnet-3.0-v1.h5"
 
 
 class WordNet:
+    """Arrays by synset, by entry and by sense. They are compiled into the cache on first use."""
+
     def __init__(self, cache: Path) -> None:
         self._arrays = arrays = hdf5.derived(cache / _COMPILED, lambda: compile_wordnet(wordnet_files(cache)))
         # By synset.
@@ -44,7 +46,7 @@ class WordNet:
 
     @cached_property
     def entry_numbers(self) -> dict[str, int]:
-        """By a letter, a space and a lemma in lower case: "v give_up"."""
+        """By the stored form of a headword, which is in lower case and has underscores for spaces."""
         return {entry: at for at, entry in enumerate(self.entries.all())}
 
     @cached_property
@@ -58,7 +60,7 @@ class WordNet:
         return ranks
 
     def entry(self, lemma: str, letter: str) -> int | None:
-        """In any case, and with or without accents: WordNet has none."""
+        """The number of a headword, or None. It may be in any case, and have accents, which WordNet drops."""
         return self.entry_numbers.get(f"{letter} {unaccented(lemma.lower()).replace(' ', '_')}")
 
     def senses(self, entry: int) -> range:

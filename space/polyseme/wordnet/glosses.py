@@ -15,7 +15,7 @@ from polyseme.text.parser import Parser
 from polyseme.wordnet.database import WordNet
 
 RINGS = 3
-"""A synset's own gloss, its neighbours', and theirs."""
+"""A ring is the synsets at one distance in WordNet: the synset itself, those related to it, and theirs."""
 
 _TEXTS_AT_ONCE = 5_000
 _STEP = 1 / 127 / 2
@@ -23,7 +23,7 @@ _RELATED = "@~&+\\;-#%=^$*><"
 
 
 def text_vectors(texts: Sequence[str], parser: Parser, space: Space, table: Table) -> Floats:
-    """The unit sum of each text's words, rare ones weighing most."""
+    """A unit vector for each text: the sum of its words' rows in `table`, rare words weighing most."""
     parts = [np.zeros((0, table.width), np.float32)]
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
@@ -34,14 +34,14 @@ def text_vectors(texts: Sequence[str], parser: Parser, space: Space, table: Tabl
 
 def synonym_vectors(wordnet: WordNet, parser: Parser, space: Space, table: Table) -> Floats:
     """For each synset, the unit sum of its words. A word counts less where this is a rare sense of it."""
-    lemmas, lemma_of_entry = np.unique([entry[2:] for entry in wordnet.entries.all()], return_inverse=True)
+    lemmas, lemma_of_entry = np.unique([word.lemma for word in wordnet.headwords()], return_inverse=True)
     lemma, likelihood = lemma_of_entry[wordnet.entry_of_sense], 1 / wordnet.ranks
     # The parts of a multiword say less about it than a single word does.
     weights = np.sqrt(likelihood / np.bincount(lemma, likelihood)[lemma]) / (
-        1 + (np.char.find(lemmas, "_") >= 0)[lemma]
+        1 + (np.char.find(lemmas, " ") >= 0)[lemma]
     )
     members = sparse.csr_array((weights.astype(np.float32), (wordnet.synsets, lemma)))
-    return unit(members @ text_vectors([str(word).replace("_", " ") for word in lemmas], parser, space, table))
+    return unit(members @ text_vectors(lemmas.tolist(), parser, space, table))
 
 
 def related(wordnet: WordNet) -> sparse.csr_array:
@@ -51,7 +51,10 @@ def related(wordnet: WordNet) -> sparse.csr_array:
 
 
 def gloss_table(wordnet: WordNet, parser: Parser, space: Space, cache: Path) -> Table:
-    """For each synset, a topical vector for each ring, side by side. Derived once into the cache."""
+    """For each synset, RINGS topical vectors side by side. Derived once into the cache.
+
+    The first is of its own definition and synonyms. Each later one sums the one before over related synsets.
+    """
 
     def derive() -> dict[str, Array]:
         links = related(wordnet)

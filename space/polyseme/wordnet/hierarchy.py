@@ -6,13 +6,18 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Array, Floats, Ints, bounds_of, ranges
+from polyseme.core.arrays import Array, Floats, Ints, bounds_of, owners, ranges
 from polyseme.store import hdf5
 from polyseme.wordnet.database import WordNet
 
 
 class Hierarchy:
-    """`ancestors` has, for each synset, 1 + the fewest steps up to each synset above it, itself included."""
+    """The hypernyms of every synset, as a graph and as a tree.
+
+    `ancestors[synset, above]` is 1 + the fewest steps up, and includes the synset itself. The tree keeps one
+    hypernym for each synset, in `parents`, and hangs a leaf under each for its own uses. `depths`, `leaves` and
+    `branches` count a synset's steps to the root, the leaves below it, and its children.
+    """
 
     def __init__(self, wordnet: WordNet, cache: Path) -> None:
         self.wordnet = wordnet
@@ -35,8 +40,21 @@ class Hierarchy:
             (np.ones(len(synsets), np.float32), synsets, bounds_of(ends - starts)), (len(entries), len(wordnet.names))
         )
 
+    def subsumers(self, synsets: sparse.csr_array, steps: int = 100) -> tuple[Ints, sparse.csr_array]:
+        """The synsets at most `steps` above some words, and a row for each that marks the words below it.
+
+        `synsets` has a row for each word, as `synsets_of` gives.
+        """
+        above = self.ancestors[synsets.indices]
+        word = owners(synsets.indptr)[owners(above.indptr)]
+        close = above.data <= 1 + steps
+        names, place = np.unique(above.indices[close], return_inverse=True)
+        return names, sparse.csr_array(
+            (np.ones(len(place)), (place, word[close])), (len(names), synsets.shape[0])
+        ).sign()
+
     def class_counts(self, synsets: sparse.csr_array, counts: Floats | Ints) -> tuple[Ints, Floats]:
-        """Share each word's count among its synsets, and add each share to every ancestor once."""
+        """The synsets at or above some words, and their counts. A word's count is shared evenly among its senses."""
         senses = np.diff(synsets.indptr)
         above = self.ancestors[synsets.indices]
         classes, place = np.unique(above.indices, return_inverse=True)
@@ -46,6 +64,7 @@ class Hierarchy:
 
 
 def _closure(wordnet: WordNet) -> dict[str, Array]:
+    """The transitive closure of the hypernym links, and the tree."""
     up = wordnet.links("@")
     steps = frontier = sparse.eye_array(up.shape[0], format="csr", dtype=np.float32)
     distance = 1

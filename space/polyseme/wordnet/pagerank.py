@@ -1,4 +1,4 @@
-"""Personalised PageRank over WordNet, found by pushing mass outwards from one synset."""
+"""Personalised PageRank over WordNet, approximated by the push algorithm (Andersen, Chung and Lang 2006)."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -48,6 +48,8 @@ def _graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_arra
 
 
 class PageRank:
+    """Over an undirected graph, where node n is linked to `targets[bounds[n]:bounds[n + 1]]`."""
+
     def __init__(self, bounds: Ints, targets: Ints) -> None:
         self._bounds, self._targets = bounds, targets
         # Side by side, so that a visit to a synset reads memory once.
@@ -56,13 +58,16 @@ class PageRank:
         self.reaching = lru_cache(_CACHED)(self._reaching)
 
     def _reaching(self, synset: int) -> tuple[Ints, Floats]:
-        """The rank that `synset` gets from a seed at each synset near it, in rising order of those."""
+        """The synsets near `synset`, in rising order, and the rank that it gets from a seed at each."""
         return _push(synset, self._bounds, self._targets, self._nodes)
 
 
 @kernel
 def _push(seed: int, bounds: Ints, targets: Ints, nodes: Floats) -> tuple[Ints, Floats]:
-    """Andersen, Chung and Lang (2006). No node has rank, or mass waiting, before or after."""
+    """Push mass outwards from the seed until too little waits at any node.
+
+    `nodes` is working memory: its ranks and waiting mass are zero on entry, and are zeroed again at the end.
+    """
     queue, touched = [seed], [seed]
     nodes[seed, _WAITING], done = 1.0, 0
     while done < len(queue):

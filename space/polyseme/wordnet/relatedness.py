@@ -20,14 +20,19 @@ from polyseme.wordnet.hierarchy import Hierarchy
 
 # JCN is infinite for a sense and itself.
 _LEAST_DISTANCE = 0.5
-_SHARPNESS = 4
+_COSINE_POWER = 4
 _TEXTS_AT_ONCE = 5_000
 
 
 def jcn(information: Floats, ours: sparse.csr_array, theirs: sparse.csr_array, own: Floats, other: Floats) -> Floats:
     """Jiang and Conrath (1997): 1 / (IC(s) + IC(t) - 2 IC(their most informative common ancestor)).
 
-    `ours` and `theirs` hold synsets' ancestors, and `own` and `other` their information content.
+    IC is information content, which `information` has for every synset. `ours` and `theirs` mark the ancestors
+    of two sets of synsets, and `own` and `other` are those synsets' IC.
+
+    >>> cat, dog = sparse.csr_array([[1, 1, 0]]), sparse.csr_array([[1, 0, 1]])
+    >>> jcn(np.array([2.0, 5, 4]), cat, dog, np.array([5.0]), np.array([4.0])).tolist()
+    [[0.2]]
     """
     classes = np.unique(ours.indices)
     above_ours, above_theirs = (ancestors[:, classes].toarray() > 0 for ancestors in (ours, theirs))
@@ -38,7 +43,11 @@ def jcn(information: Floats, ours: sparse.csr_array, theirs: sparse.csr_array, o
 
 
 def lesk(ours: sparse.csr_array, theirs: sparse.csr_array) -> Floats:
-    """How many words two definitions share, as a part of how many they have."""
+    """Lesk's overlap: the words that two definitions share, over the geometric mean of how many they have.
+
+    >>> lesk(sparse.csr_array([[1, 1, 0]]), sparse.csr_array([[0, 1, 1]])).tolist()
+    [[0.5]]
+    """
     ours, theirs = ours.sign(), theirs.sign()
     sizes = np.sqrt(np.maximum(np.outer(ours.sum(axis=1), theirs.sum(axis=1)), 1))
     scores: Floats = (ours @ theirs.T).toarray() / sizes
@@ -46,16 +55,19 @@ def lesk(ours: sparse.csr_array, theirs: sparse.csr_array) -> Floats:
 
 
 def distributional_lesk(ours: Floats, theirs: Floats) -> Floats:
-    """The product of two sums of unit vectors is the sum of their words' similarities, 1 for equal words.
+    """Lesk's overlap with similar words counting too: the cosine of two definitions' summed word vectors.
 
-    Any two definitions are a little alike, so the cosine is sharpened.
+    Any two definitions are a little alike, so the cosine is raised to a power.
+
+    >>> distributional_lesk(np.array([[1.0, 0]]), np.array([[1.0, 1]])).round(2).tolist()
+    [[0.25]]
     """
-    scores: Floats = np.maximum(unit(ours) @ unit(theirs).T, 0) ** _SHARPNESS
+    scores: Floats = np.maximum(unit(ours) @ unit(theirs).T, 0) ** _COSINE_POWER
     return scores
 
 
-def bags(texts: Sequence[str], parser: Parser, numbers: "defaultdict[str, int]") -> tuple[Ints, Ints]:
-    """The text and the number of each lemma that is no stop word."""
+def bags_of_words(texts: Sequence[str], parser: Parser, numbers: "defaultdict[str, int]") -> tuple[Ints, Ints]:
+    """Each lemma of some texts, stop words aside: which text it is in, and the number that `numbers` gives it."""
     morphology, owners, words = parser.morphology, [], []
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
@@ -67,7 +79,11 @@ def bags(texts: Sequence[str], parser: Parser, numbers: "defaultdict[str, int]")
 
 
 def best_by_neighbour(scores: Floats, bounds: Ints) -> Floats:
-    """The maximum over each neighbour's columns, or 0 for a neighbour that has none."""
+    """The maximum over each neighbour's columns, or 0 for a neighbour that has none.
+
+    >>> best_by_neighbour(np.array([[0.1, 0.7, 0.4]]), np.array([0, 2, 2, 3])).tolist()
+    [[0.7, 0.0, 0.4]]
+    """
     best, known = np.zeros((len(scores), len(bounds) - 1)), np.flatnonzero(np.diff(bounds))
     if len(known):
         best[:, known] = np.maximum.reduceat(scores, bounds[known], axis=1)
@@ -75,6 +91,8 @@ def best_by_neighbour(scores: Floats, bounds: Ints) -> Floats:
 
 
 class WordNetRelatedness:
+    """Called with some senses and some neighbours, it gives a score for each pair, by one of the three measures."""
+
     def __init__(self, hierarchy: Hierarchy, glosses: Table, space: Space, parser: Parser, cache: Path) -> None:
         self.hierarchy, self._wordnet, self._glosses = hierarchy, hierarchy.wordnet, glosses
         self.space, self._parser, self._cache = space, parser, cache
@@ -83,10 +101,10 @@ class WordNetRelatedness:
         ours, of_neighbours = self._wordnet.synsets[senses], self.hierarchy.synsets_of(neighbours, letter)
         theirs = of_neighbours.indices
         if measure == "jcn":
-            information, ancestors = self._information, self.hierarchy.ancestors
+            information, ancestors = self._information_content, self.hierarchy.ancestors
             scores = jcn(information, ancestors[ours], ancestors[theirs], information[ours], information[theirs])
         elif measure == "lesk":
-            scores = lesk(*(self._around[synsets] @ self.gloss_words[1] for synsets in (ours, theirs)))
+            scores = lesk(*(self._with_neighbours[synsets] @ self.gloss_words[1] for synsets in (ours, theirs)))
         else:
             scores = distributional_lesk(self.extended(ours), self.extended(theirs))
         return best_by_neighbour(scores, of_neighbours.indptr)
@@ -99,7 +117,7 @@ class WordNetRelatedness:
         def derive() -> dict[str, Array]:
             texts = [f"{' '.join(wordnet.synonyms(at))} {text}" for at, text in enumerate(wordnet.definitions.all())]
             numbers: defaultdict[str, int] = defaultdict(count().__next__)
-            synsets, words = bags(texts, self._parser, numbers)
+            synsets, words = bags_of_words(texts, self._parser, numbers)
             return {"synsets": synsets, "words": words, "lemmas": hdf5.packed(list(numbers))}
 
         arrays = hdf5.derived(self._cache / "gloss-words-v1.h5", derive)
@@ -107,18 +125,19 @@ class WordNetRelatedness:
         return hdf5.unpacked(arrays["lemmas"]), sparse.csr_array(pairs)
 
     @cached_property
-    def _around(self) -> sparse.csr_array:
-        """A definition is extended with those of the synsets next to it."""
+    def _with_neighbours(self) -> sparse.csr_array:
+        """A 1 from each synset to itself and to those related to it, whose definitions extend its own."""
         links = related(self._wordnet)
         return links + sparse.eye_array(links.shape[0], format="csr", dtype=np.float32)
 
     def extended(self, synsets: Ints) -> Floats:
+        """The vector of each synset's extended gloss: its own, plus that of the synsets related to it."""
         rings = self._glosses[synsets].reshape(len(synsets), RINGS, self._glosses.width // RINGS)
         extended: Floats = rings[:, 0] + rings[:, 1]
         return extended
 
     @cached_property
-    def _information(self) -> Floats:
+    def _information_content(self) -> Floats:
         """-log P(synset), from the untagged corpus's counts of lemmas."""
         lemmas = list(map(self._parser.morphology.base, self.space.forms))
         information = np.zeros(len(self._wordnet.names))

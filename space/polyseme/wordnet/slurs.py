@@ -30,7 +30,7 @@ class Slurs:
         return synset in self._in_domain or self.is_glossed_as_one(synset)
 
     def is_glossed_as_one(self, synset: int) -> bool:
-        """A usage domain alone may be meant for just one of a synset's words, such as "Red Indian"."""
+        """Whether the definition says so. That is surer than a usage domain, which may be meant for one synonym."""
         return _SAYS_SO.search(self._wordnet.definitions[synset]) is not None
 
     def has_word(self, word: str) -> bool:

@@ -16,6 +16,7 @@ import spacy
 from spacy.training import Example
 
 from polyseme import Polyseme, PolysemeError
+from polyseme.core.headwords import HeadwordList
 from polyseme.lexicon.relations import RELATIONS, Relations, Triples, unpack, write_relations
 from samples import MONEY, SHORE
 from servers import environment, run
@@ -84,7 +85,7 @@ def built(corpus, tmp_path_factory):
 
 def test_triples_are_counted(built, tmp_path):
     triples = Relations(built / "relations.h5", tmp_path).triples()
-    words = triples.words
+    words = triples.words.stored
     counts = {
         (words[h], RELATIONS[r], words[d]): n for h, r, d, n in zip(*unpack(triples.keys), triples.counts, strict=True)
     }
@@ -250,7 +251,7 @@ def test_a_parser_with_other_labels_is_why_there_are_no_relations(tmp_path):
 def test_a_corpus_with_subjects_but_no_objects_says_why(tmp_path, labels, why):
     margins, one = np.zeros((2, len(RELATIONS), 2), np.int64), np.ones(1, np.int64)
     margins[:, RELATIONS.index("subject")] = np.eye(2)
-    triples = Triples(["v manger", "n chat"], one.repeat(2), 2, one, one, margins, labels)
+    triples = Triples(HeadwordList(["v manger", "n chat"]), one.repeat(2), 2, one, one, margins, labels)
     write_relations(tmp_path / "relations.h5", {}, triples.arrays(), False)
     relations = Relations(tmp_path / "relations.h5", tmp_path)
     relations.require("subject")

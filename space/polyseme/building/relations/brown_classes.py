@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.building.space import counting
-from polyseme.building.space.matrices import Counted
-from polyseme.building.space.vocabulary import Roles
+from polyseme.building.space.matrices import CountMatrices
+from polyseme.building.space.vocabulary import TokenIndex
 from polyseme.building.tasks import Tasks, load, load_sparse
 from polyseme.core.arrays import Floats, Ints
 
@@ -23,13 +23,13 @@ _ROUNDS = 10
 _SMOOTHING = 0.1
 
 
-def brown_classes(tasks: Tasks, counted: Counted, roles: Roles) -> Ints:
-    """A class for each row. The commonest words found the classes, and stay in them."""
+def brown_classes(tasks: Tasks, counted: CountMatrices, index: TokenIndex) -> Ints:
+    """A class for each row. Each class begins as one of the commonest words, which never leaves it."""
     layout, bands = counted.layout, counted.bands["positional"]
     size = min(CLASSES, layout.rows)
     classes = np.where(np.arange(layout.rows) < size, np.arange(layout.rows), -1)
-    neighbours = np.flatnonzero(roles.neighbour >= 0)
-    neighbour_rows = roles.row[neighbours[np.argsort(roles.neighbour[neighbours])]]
+    neighbours = np.flatnonzero(index.neighbour >= 0)
+    neighbour_rows = index.row[neighbours[np.argsort(index.neighbour[neighbours])]]
     groups = counted.groups(range(layout.bands))
     bar = tasks.bar("Brown classes", 2 * _ROUNDS * len(groups))
     for _ in range(_ROUNDS):
@@ -40,7 +40,7 @@ def brown_classes(tasks: Tasks, counted: Counted, roles: Roles) -> Ints:
         pairs = reduce(np.add, tasks.map(_class_pairs, jobs, bar)) + _SMOOTHING
         chances = tasks.share(logs=np.log(pairs / pairs.sum(axis=1, keepdims=True)).astype(np.float32))
         moved = tasks.map(_best_classes, ((*job, chances) for job in jobs), bar)
-        classes[size:] = counted.whole(band for group in moved for band in group)[size:]
+        classes[size:] = counted.interleave(band for group in moved for band in group)[size:]
     return classes.astype(np.int16)
 
 
@@ -55,6 +55,7 @@ def _contexts(band: Path, beside: Ints) -> sparse.csr_array:
 
 
 def _class_pairs(bands: Sequence[tuple[int, Path]], stride: int, state: Path) -> Floats:
+    """How often the words of each class have each class just before them, and just after them."""
     classes, beside = load(state)["classes"], load(state)["beside"]
     members = np.arange(min(CLASSES, len(classes)))[:, None]
     parts = (sparse.csr_array(classes[band::stride] == members) @ _contexts(file, beside) for band, file in bands)
@@ -63,5 +64,6 @@ def _class_pairs(bands: Sequence[tuple[int, Path]], stride: int, state: Path) ->
 
 
 def _best_classes(bands: Sequence[tuple[int, Path]], _: int, state: Path, chances: Path) -> list[Ints]:
+    """For each word, the class under which its neighbours' classes are likeliest."""
     logs = np.ascontiguousarray(load(chances)["logs"].T)
     return [(_contexts(file, load(state)["beside"]).astype(np.float32) @ logs).argmax(axis=1) for _, file in bands]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from polyseme.building.relations.keys import best_keys, count_keys
 from polyseme.building.space.vocabulary import add_counts, commonest
 from polyseme.building.tasks import Tasks, load
 from polyseme.core.arrays import Floats, Ints, Mask
+from polyseme.core.headwords import Headword, HeadwordList
 from polyseme.lexicon.relations import KINDS, LEAST_FOR_A_WORD, RELATIONS, Triples, unpack
 from polyseme.store import hdf5
 
@@ -26,7 +28,7 @@ _MOST_PHRASES = 620_000
 
 @dataclass(frozen=True)
 class Grammar:
-    """`vocabulary` is the file by which tasks number words."""
+    """A corpus's triples and phrases. `vocabulary` is the file of headwords, by which tasks number them."""
 
     triples: Triples
     phrase_keys: Ints
@@ -36,54 +38,59 @@ class Grammar:
 
 def count_grammar(tasks: Tasks, shards: Sequence[Path], most_triples: int) -> Grammar:
     counts: Counter[str] = reduce(add_counts, tasks.each("Words", syntax.count_words, shards))
-    least = {False: LEAST_FOR_A_WORD, True: LEAST_FOR_A_PHRASAL_VERB}
-    words = [word for word in commonest(counts) if counts[word] >= least[" " in word[2:]]][:_MOST_WORDS]
-    word_counts = np.array([counts[word] for word in words], np.int64)
-    vocabulary = tasks.share(words=hdf5.packed(words))
+    headwords = (Headword.from_stored(word) for word in commonest(counts))
+    words = list(islice((word for word in headwords if counts[word.stored] >= _least_count(word)), _MOST_WORDS))
+    word_counts = np.array([counts[word.stored] for word in words], np.int64)
+    packed_words = hdf5.packed([word.stored for word in words])
+    vocabulary = tasks.share(words=packed_words)
 
     partitions = count_keys(tasks, "Phrases", syntax.phrase_keys, shards, vocabulary)
-    is_noun = np.array([word[0] == "n" for word in words], np.bool_)
-    phrase_keys, phrase_counts = best_keys(tasks, partitions, partial(_phrase_worth, is_noun), _MOST_PHRASES)
+    is_noun = np.array([word.letter == "n" for word in words], np.bool_)
+    phrase_keys, phrase_counts = best_keys(tasks, partitions, partial(_phrase_priority, is_noun), _MOST_PHRASES)
     firsts, kinds, seconds = unpack(phrase_keys)
     compounds = np.flatnonzero(
         (kinds == KINDS.index("compound")) & is_noun[firsts] & (phrase_counts >= LEAST_FOR_A_WORD)
     )
     compounds = np.sort(compounds[np.argsort(-phrase_counts[compounds], kind="stable")[:_MOST_COMPOUND_WORDS]])
     with_compounds = tasks.share(
-        words=hdf5.packed(words),
+        words=packed_words,
         compound_keys=phrase_keys[compounds],
         compound_words=len(words) + np.arange(len(compounds)),
     )
     simple = len(words)
     words += [
-        f"n {words[first][2:]} {words[second][2:]}"
+        Headword("n", f"{words[first].lemma} {words[second].lemma}")
         for first, second in zip(firsts[compounds], seconds[compounds], strict=True)
     ]
     word_counts = np.concatenate([word_counts, phrase_counts[compounds]])
 
     partitions = count_keys(tasks, "Triples", syntax.triple_keys, shards, with_compounds)
-    keys, triple_counts = best_keys(tasks, partitions, partial(_triple_worth, word_counts), most_triples)
+    keys, triple_counts = best_keys(tasks, partitions, partial(_triple_priority, word_counts), most_triples)
     margins = reduce(np.add, tasks.map(_margins, ((path, len(words), simple) for path in partitions)))
     labels = commonest(reduce(add_counts, tasks.map(syntax.count_labels, ((shard,) for shard in shards))))
-    triples = Triples(words, word_counts, simple, keys, triple_counts, margins, labels)
+    triples = Triples(HeadwordList.of(words), word_counts, simple, keys, triple_counts, margins, labels)
     return Grammar(triples, phrase_keys, phrase_counts, vocabulary)
 
 
-def _phrase_worth(is_noun: Mask, keys: Ints, counts: Ints) -> Floats:
-    """An adjective with its noun is far less often a fixed phrase than other pairs are."""
+def _least_count(word: Headword) -> int:
+    return LEAST_FOR_A_PHRASAL_VERB if " " in word.lemma else LEAST_FOR_A_WORD
+
+
+def _phrase_priority(is_noun: Mask, keys: Ints, counts: Ints) -> Floats:
+    """By count, with less for an adjective and its noun, which are far less often a fixed phrase."""
     firsts, kinds, _ = unpack(keys)
     is_adjectival = (kinds == KINDS.index("compound")) & ~is_noun[firsts]
-    worth: Floats = counts * (counts >= LEAST_FOR_A_PHRASE) / np.where(is_adjectival, 1.5, 1)
+    priority: Floats = counts * (counts >= LEAST_FOR_A_PHRASE) / np.where(is_adjectival, 1.5, 1)
     # Phrasal verbs are few, and all are kept.
-    worth[kinds == KINDS.index("phrasal_verb")] = 1e6
-    return worth
+    priority[kinds == KINDS.index("phrasal_verb")] = 1e6
+    return priority
 
 
-def _triple_worth(word_counts: Ints, keys: Ints, counts: Ints) -> Floats:
-    """One occurrence says much about a rare word, and little about two common ones."""
+def _triple_priority(word_counts: Ints, keys: Ints, counts: Ints) -> Floats:
+    """By count, with less for common words: one occurrence says much about a rare word, and little about those."""
     heads, _, dependents = unpack(keys)
-    worth: Floats = counts / np.minimum(word_counts[heads], word_counts[dependents]) ** 0.35
-    return worth
+    priority: Floats = counts / np.minimum(word_counts[heads], word_counts[dependents]) ** 0.35
+    return priority
 
 
 def _margins(path: Path, words: int, simple: int) -> Ints:

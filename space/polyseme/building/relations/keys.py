@@ -1,7 +1,7 @@
-"""Counting keys over the whole corpus and keeping the best, with no process holding them all.
+"""Counting packed triples or phrases over the whole corpus and keeping the best, with no process holding them all.
 
-Each shard's keys are dealt into partitions. There are more partitions as there are more shards,
-so each stays the size of a few shards.
+Each shard's keys are hashed into partitions. There are more partitions as there are more shards, so each stays
+the size of a few shards.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ import numpy as np
 from polyseme.building.tasks import Tasks, load, save
 from polyseme.core.arrays import Floats, Ints, bounds_of
 
-Worth = Callable[[Ints, Ints], Floats]
+Priority = Callable[[Ints, Ints], Floats]
 """How much some keys, with their counts, deserve to be kept; 0 for not at all."""
 
 _SHARDS_A_PARTITION = 6
@@ -27,21 +27,21 @@ def count_keys(
 ) -> list[Path]:
     """A file of `keys` and `counts` for each partition. `keys_of(shard, *shared)` gives a shard's keys."""
     partitions = 1 + len(shards) // _SHARDS_A_PARTITION
-    dealt = tasks.files(title, _deal, shards, partitions, keys_of, shared)
-    return tasks.files(f"{title}: adding up", _add_up, range(partitions), dealt)
+    partitioned = tasks.files(title, _partition, shards, partitions, keys_of, shared)
+    return tasks.files(f"{title}: adding up", _add_up, range(partitions), partitioned)
 
 
-def best_keys(tasks: Tasks, partitions: Sequence[Path], worth: Worth, most: int) -> tuple[Ints, Ints]:
-    """At most `most` keys, sorted, with their counts. Keys of equal worth stay or go together."""
-    histogram = reduce(np.add, tasks.map(_histogram, ((path, worth) for path in partitions)))
+def best_keys(tasks: Tasks, partitions: Sequence[Path], priority: Priority, most: int) -> tuple[Ints, Ints]:
+    """At most `most` keys, sorted, with their counts. Keys of equal priority stay or go together."""
+    histogram = reduce(np.add, tasks.map(_histogram, ((path, priority) for path in partitions)))
     least = max(1, int(np.count_nonzero(np.cumsum(histogram[::-1]) > most)))
-    kept = list(tasks.map(_at_least, ((path, worth, least) for path in partitions)))
+    kept = list(tasks.map(_at_least, ((path, priority, least) for path in partitions)))
     keys, counts = (np.concatenate(column) for column in zip(*kept, strict=True))
     order = np.argsort(keys)
     return keys[order], counts[order]
 
 
-def _deal(
+def _partition(
     shard: Path, destination: Path, partitions: int, keys_of: Callable[..., Ints], shared: tuple[Any, ...]
 ) -> Path:
     keys, counts = np.unique(keys_of(shard, *shared), return_counts=True)
@@ -51,9 +51,9 @@ def _deal(
     return save(destination, keys=keys[order], counts=counts[order].astype(np.int32), bounds=bounds)
 
 
-def _add_up(partition: int, destination: Path, dealt: Sequence[Path]) -> Path:
+def _add_up(partition: int, destination: Path, partitioned: Sequence[Path]) -> Path:
     keys, counts = [], []
-    for part in map(load, dealt):
+    for part in map(load, partitioned):
         own = slice(*part["bounds"][partition : partition + 2])
         keys.append(part["keys"][own].copy())
         counts.append(part["counts"][own].copy())
@@ -61,16 +61,17 @@ def _add_up(partition: int, destination: Path, dealt: Sequence[Path]) -> Path:
     return save(destination, keys=distinct, counts=np.bincount(place, np.concatenate(counts)).astype(np.int64))
 
 
-def _levels(path: Path, worth: Worth) -> Ints:
-    value = worth(load(path)["keys"], load(path)["counts"])
+def _levels(path: Path, priority: Priority) -> Ints:
+    """Each key's priority as a bin on a logarithmic scale, so that a histogram can find the cut-off."""
+    value = priority(load(path)["keys"], load(path)["counts"])
     levels = np.log2(np.maximum(value, 1e-30)) * _LEVELS_A_DOUBLING + _LEVELS / 4
     return np.asarray(np.clip(levels, 0, _LEVELS - 1), np.int64)
 
 
-def _histogram(path: Path, worth: Worth) -> Ints:
-    return np.bincount(_levels(path, worth), minlength=_LEVELS)
+def _histogram(path: Path, priority: Priority) -> Ints:
+    return np.bincount(_levels(path, priority), minlength=_LEVELS)
 
 
-def _at_least(path: Path, worth: Worth, least: int) -> tuple[Ints, Ints]:
-    kept = _levels(path, worth) >= least
+def _at_least(path: Path, priority: Priority, least: int) -> tuple[Ints, Ints]:
+    kept = _levels(path, priority) >= least
     return load(path)["keys"][kept], load(path)["counts"][kept]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.building.relations.syntax import Numbered
-from polyseme.building.space.vocabulary import Roles
+from polyseme.building.relations.syntax import NumberedShard
+from polyseme.building.space.vocabulary import TokenIndex
 from polyseme.building.tasks import Tasks, load, save
 from polyseme.core.arrays import Array, Floats, Ints, find_keys, unit
 from polyseme.core.kernels import kernel
@@ -26,7 +26,7 @@ def measure_phrases(
     shards: Sequence[tuple[Path, Path]],
     vocabulary: Path,
     keys: Ints,
-    roles: Roles,
+    index: TokenIndex,
     topical: Table,
     weights: Floats,
     column_totals: Ints,
@@ -41,9 +41,9 @@ def measure_phrases(
     shared = tasks.share(
         keys=keys,
         words=words,
-        row=roles.row,
-        column=np.where(roles.lemma < len(column_totals), roles.lemma, -1),
-        is_word=roles.is_word,
+        row=index.row,
+        column=np.where(index.lemma < len(column_totals), index.lemma, -1),
+        is_word=index.is_word,
         vectors=vectors,
         column_shares=((column_totals + 1) / (column_totals + 1).sum()).astype(np.float32),
         window=np.array([window]),
@@ -84,7 +84,7 @@ def compare(phrase: Floats, first: Floats, second: Floats, column_shares: Floats
 
 def _find_uses(shard: tuple[Path, Path], destination: Path, vocabulary: Path, shared: Path) -> Path:
     """Where each phrase and each of their words occurs, sorted so that a band is one slice."""
-    syntax = Numbered(shard[0], vocabulary)
+    syntax = NumberedShard(shard[0], vocabulary)
     arrays: dict[str, Ints] = {}
     uses = syntax.phrases()
     # A modifier counts as the word that it is in its compound.
@@ -101,12 +101,12 @@ def _contexts(name: str, start: int, corpus: Sequence[tuple[Path, Path]], shared
     known = load(shared)
     size = min(_BAND, len(known[name]) - start)
     sums = np.zeros((size, len(known["column_shares"]) + known["vectors"].shape[1]), np.float32)
-    roles = (known["row"], known["column"], known["is_word"], known["vectors"])
+    index = (known["row"], known["column"], known["is_word"], known["vectors"])
     for uses_file, tokens_file in corpus:
         uses, tokens = load(uses_file), load(tokens_file)
         own = slice(*uses[name].searchsorted([start, start + size]))
         places = (uses[name][own] - start, uses[f"{name}_first"][own], uses[f"{name}_second"][own])
-        _add_contexts(sums, *places, *(tokens["tokens"], tokens["opens"]), *roles, int(known["window"][0]))
+        _add_contexts(sums, *places, *(tokens["tokens"], tokens["opens"]), *index, int(known["window"][0]))
     return sums
 
 
@@ -146,6 +146,7 @@ def _add_contexts(
     vectors: Floats,
     window: int,
 ) -> None:
+    """Add the window around each occurrence to its owner's row of `sums`, leaving out the phrase's own words."""
     for use in range(len(owners)):
         counts = sums[owners[use]]
         topic = counts[len(counts) - vectors.shape[1] :]

@@ -10,13 +10,14 @@ import numpy as np
 from polyseme.building.shards import Shard
 from polyseme.building.tasks import load
 from polyseme.core.arrays import Ints, Mask, find_keys
+from polyseme.core.headwords import Headword, HeadwordList
 from polyseme.lexicon.relations import (
     KINDS,
     RELATION_OF_LABEL,
     RELATIONS,
     WORD_LETTER_OF_TAG,
     WORD_LETTERS,
-    nominal,
+    modifier_number,
     pack,
 )
 from polyseme.store import hdf5
@@ -26,15 +27,17 @@ _PARTICLES = "about along apart around aside away back down in off on out over r
 _MODIFIERS = ("compound", "amod")
 
 
-class Uses(NamedTuple):
-    """Occurrences of phrases: the key of each, and the tokens of its two words."""
+class PhraseOccurrences(NamedTuple):
+    """For each occurrence of a phrase: its key, and the tokens of its two words."""
 
     keys: Ints
     first: Ints
     second: Ints
 
 
-class Syntax:
+class ParsedShard:
+    """A shard's tokens with their heads and parts of speech, and the headwords that they make."""
+
     def __init__(self, path: Path) -> None:
         self.shard = shard = Shard(path)
         self.heads = np.arange(len(shard["head"])) + shard["head"]
@@ -50,24 +53,24 @@ class Syntax:
         return np.asarray(self.letters[tokens] == WORD_LETTERS.index(letter))
 
     @cached_property
-    def simple_words(self) -> tuple[list[str], Ints]:
-        """The names of the content words, such as "n bank", and each token's number among them, or -1."""
+    def simple_words(self) -> tuple[list[Headword], Ints]:
+        """The headwords of the content words, and each token's number among them, or -1."""
         content = np.flatnonzero(self.letters >= 0)
         pairs, numbers = np.unique(
             self.shard["lemma"][content] * len(WORD_LETTERS) + self.letters[content], return_inverse=True
         )
         lemmas, letters = np.divmod(pairs, len(WORD_LETTERS))
-        names = [
-            f"{WORD_LETTERS[letter]} {self._lemmas[lemma]}"
+        headwords = [
+            Headword(WORD_LETTERS[letter], self._lemmas[lemma])
             for lemma, letter in zip(lemmas.tolist(), letters.tolist(), strict=True)
         ]
         of_token = np.full(len(self.letters), -1)
         of_token[content] = numbers
-        return names, of_token
+        return headwords, of_token
 
     @cached_property
-    def phrasal_verbs(self) -> tuple[list[str], Ints, Ints]:
-        """Each verb with a particle: its name, such as "v eat up", its token, and the particle's."""
+    def phrasal_verbs(self) -> tuple[list[Headword], Ints, Ints]:
+        """Each verb with a particle: its headword, such as "eat up", its token, and the particle's."""
         adverbs = self.labelled("advmod")
         is_particle = self.shard.mapped("form", dict.fromkeys(_PARTICLES.split(), 1), 0)[adverbs] > 0
         # Where a verb has both, as in "come back up", the parser's particle is the one that counts.
@@ -76,36 +79,40 @@ class Syntax:
         particles = particles[self.is_a("v", self.heads[particles])]
         verbs = self.heads[particles]
         pairs = zip(self.shard["lemma"][verbs].tolist(), self.shard["lemma"][particles].tolist(), strict=True)
-        return [f"v {self._lemmas[verb]} {self._lemmas[particle]}" for verb, particle in pairs], verbs, particles
+        headwords = [Headword("v", f"{self._lemmas[verb]} {self._lemmas[particle]}") for verb, particle in pairs]
+        return headwords, verbs, particles
 
     def word_counts(self) -> Counter[str]:
-        """A verb with a particle counts as the phrasal verb, and not as the simple one."""
-        (names, of_token), (phrasal, verbs, _) = self.simple_words, self.phrasal_verbs
+        """By stored headword. A verb with a particle counts as the phrasal verb, and not as the simple one."""
+        (words, of_token), (phrasal, verbs, _) = self.simple_words, self.phrasal_verbs
         simple = np.delete(of_token, verbs)
         counts = Counter(phrasal)
-        for name, count in zip(names, np.bincount(simple[simple >= 0], minlength=len(names)).tolist(), strict=True):
-            counts[name] += count
-        return Counter({name: count for name, count in counts.items() if count and name[2:3].isalpha()})
+        for word, count in zip(words, np.bincount(simple[simple >= 0], minlength=len(words)).tolist(), strict=True):
+            counts[word] += count
+        return Counter({word.stored: count for word, count in counts.items() if count and word.lemma[:1].isalpha()})
 
 
-class Numbered(Syntax):
-    """A shard whose words have their numbers in the whole corpus, or -1 if they are too rare."""
+class NumberedShard(ParsedShard):
+    """A shard whose words have their numbers in the whole corpus, or -1 if they are too rare.
+
+    A verb with a particle has the phrasal verb's number in `words`, and the bare verb's in `simple`.
+    """
 
     def __init__(self, path: Path, vocabulary: Path) -> None:
         super().__init__(path)
         self._shared = load(vocabulary)
-        self._number_of = {name: at for at, name in enumerate(hdf5.unpacked(self._shared["words"]))}
-        names, of_token = self.simple_words
-        self.simple = self._numbers([*names, ""])[of_token]
+        self._vocabulary = HeadwordList(hdf5.unpacked(self._shared["words"]))
+        headwords, of_token = self.simple_words
+        self.simple = np.append(self._numbers(headwords), -1)[of_token]
         self.words = self.simple.copy()
         self.words[self.phrasal_verbs[1]] = self._numbers(self.phrasal_verbs[0])
 
-    def phrases(self) -> Uses:
+    def phrases(self) -> PhraseOccurrences:
         """Compounds, verbs with their objects, and phrasal verbs."""
         modifiers = self.labelled(*_MODIFIERS)
         modifiers = modifiers[(self.heads[modifiers] == modifiers + 1) & self.is_a("n", self.heads[modifiers])]
         # By its form, whatever its tag: the "melting" of "melting pot" is no verb.
-        by_form = np.array([nominal(self._number_of, form) for form in self.shard.names("form")], np.int64)
+        by_form = np.array([modifier_number(self._vocabulary, form) for form in self.shard.names("form")], np.int64)
         modifier_words = by_form[self.shard["form"][modifiers]]
         modifier_words = np.where(modifier_words >= 0, modifier_words, self.simple[modifiers])
         objects = self.labelled("dobj")
@@ -120,7 +127,7 @@ class Numbered(Syntax):
         for kind, (first_word, second_word, first, second) in kinds.items():
             known = (first_word >= 0) & (second_word >= 0)
             parts.append((pack(first_word[known], KINDS.index(kind), second_word[known]), first[known], second[known]))
-        return Uses(*map(np.concatenate, zip(*parts, strict=True)))
+        return PhraseOccurrences(*map(np.concatenate, zip(*parts, strict=True)))
 
     def triples(self) -> Ints:
         """Head, relation and dependent. A compound that is a word takes part in its head's triples as well."""
@@ -142,12 +149,12 @@ class Numbered(Syntax):
             [pack(head, relation, dependent)[(head >= 0) & (dependent >= 0)] for head, dependent in ends]
         )
 
-    def _numbers(self, names: list[str]) -> Ints:
-        return np.array([self._number_of.get(name, -1) for name in names], np.int64)
+    def _numbers(self, headwords: list[Headword]) -> Ints:
+        return np.array([self._vocabulary.number(lemma, letter) for letter, lemma in headwords], np.int64)
 
 
 def count_words(path: Path) -> Counter[str]:
-    return Syntax(path).word_counts()
+    return ParsedShard(path).word_counts()
 
 
 def count_labels(path: Path) -> Counter[str]:
@@ -156,8 +163,8 @@ def count_labels(path: Path) -> Counter[str]:
 
 
 def phrase_keys(path: Path, vocabulary: Path) -> Ints:
-    return Numbered(path, vocabulary).phrases().keys
+    return NumberedShard(path, vocabulary).phrases().keys
 
 
 def triple_keys(path: Path, vocabulary: Path) -> Ints:
-    return Numbered(path, vocabulary).triples()
+    return NumberedShard(path, vocabulary).triples()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.building.space.vocabulary import TOPICAL_COLUMNS, Roles, Vocabulary
+from polyseme.building.space.vocabulary import TOPICAL_COLUMNS, TokenIndex, Vocabulary
 from polyseme.building.tasks import load
 from polyseme.core.arrays import Ints
 from polyseme.core.kernels import kernel
@@ -22,7 +22,7 @@ Counts = dict[str, sparse.csr_array]
 
 
 @dataclass(frozen=True)
-class Layout:
+class BandLayout:
     """The shapes of the three matrices of counts, and how their rows fall into bands."""
 
     rows: int
@@ -31,24 +31,24 @@ class Layout:
     bands: int
 
 
-def layout_of(words: Vocabulary, *, columns: int, window: int, views: bool) -> Layout:
+def layout_of(words: Vocabulary, *, columns: int, window: int, views: bool) -> BandLayout:
     """Without `views`, the matrices behind the compact views have no columns."""
-    rows, lemmas, neighbours = len(words.forms), len(words.lemmas), int(words.roles.neighbour.max()) + 1
+    rows, lemmas, neighbours = len(words.forms), len(words.lemmas), int(words.index.neighbour.max()) + 1
     widths = {
         "ppmi": min(columns, lemmas),
         "topical": min(TOPICAL_COLUMNS, lemmas) * views,
         "positional": neighbours * len(OFFSETS) * views,
     }
-    return Layout(rows, widths, window, bands=1 + rows * sum(widths.values()) // _BAND_CELLS)
+    return BandLayout(rows, widths, window, bands=1 + rows * sum(widths.values()) // _BAND_CELLS)
 
 
-def count_band(band: int, shards: Sequence[Path], roles: Roles, layout: Layout) -> Counts:
-    """Whole numbers throughout, so that sums are the same in any order."""
+def count_band(band: int, shards: Sequence[Path], index: TokenIndex, layout: BandLayout) -> Counts:
+    """One band of each matrix, counted over some shards. Counts are integers, so sums agree in any order."""
     height = len(range(band, layout.rows, layout.bands))
     counts = {name: np.zeros((height, width), np.int64) for name, width in layout.widths.items()}
-    in_band = (roles.row >= 0) & (roles.row % layout.bands == band)
-    place = np.where(in_band, roles.row // layout.bands, -1).astype(np.int32)
-    known = (place, roles.lemma, roles.neighbour, roles.is_word)
+    in_band = (index.row >= 0) & (index.row % layout.bands == band)
+    place = np.where(in_band, index.row // layout.bands, -1).astype(np.int32)
+    known = (place, index.lemma, index.neighbour, index.is_word)
     for shard in map(load, shards):
         _count(shard["tokens"], shard["opens"], *known, layout.window, *counts.values())
     return {name: _sparse(matrix) for name, matrix in counts.items()}

@@ -25,7 +25,7 @@ def column_counts(base: Space, lemma_of: Callable[[str], str]) -> Ints:
 
 
 def folded_in(base: Space, rows: Table) -> dict[str, Table]:
-    """Each compact view with vectors for the new rows, by the linear map that best gives the base's own."""
+    """Each compact view with new rows folded in, by a ridge regression from the base's PPMI rows to that view."""
     known = np.unique(np.linspace(0, len(base.forms) - 1, _EXAMPLES).astype(np.int64))
     inputs, new = unit(base.ppmi[known]), unit(rows[np.arange(len(rows.codes))])
     gram: Floats = inputs.T @ inputs + _PENALTY * np.eye(inputs.shape[1], dtype=np.float32)

@@ -22,14 +22,14 @@ _BANDS_A_TASK = 5
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountMatrices:
     """For each matrix, a file for each band of its rows, and the totals of its columns."""
 
-    layout: counting.Layout
+    layout: counting.BandLayout
     bands: dict[str, list[Path]]
     totals: dict[str, Ints]
 
-    def whole(self, parts: Iterable[Array]) -> Array:
+    def interleave(self, parts: Iterable[Array]) -> Array:
         """Put the bands' rows back in order."""
         whole: Array | None = None
         for band, rows in enumerate(parts):
@@ -40,7 +40,7 @@ class Counted:
         return whole
 
     def groups(self, bands: Sequence[Band]) -> list[Sequence[Band]]:
-        """Fixed whatever the cluster, so that sums of real numbers come out the same."""
+        """The bands for each task. The groups do not depend on the cluster, so that floating-point sums agree."""
         return [bands[first : first + _BANDS_A_TASK] for first in range(0, len(bands), _BANDS_A_TASK)]
 
 
@@ -49,26 +49,29 @@ def number_tokens(tasks: Tasks, files: Sequence[Path], words: vocabulary.Vocabul
     return tasks.files("Numbering", _number_shard, files, tasks.share(numbers=hdf5.packed(words.number_of)))
 
 
-def count_windows(tasks: Tasks, tokens: Sequence[Path], roles: vocabulary.Roles, layout: counting.Layout) -> Counted:
+def count_windows(
+    tasks: Tasks, tokens: Sequence[Path], index: vocabulary.TokenIndex, layout: counting.BandLayout
+) -> CountMatrices:
     groups = [tokens[first : first + _SHARDS_A_TASK] for first in range(0, len(tokens), _SHARDS_A_TASK)]
     bands = {name: [tasks.file() for _ in range(layout.bands)] for name in layout.widths}
 
     def job(band: int) -> tuple[object, dict[str, Path]]:
-        parts = (tasks.start(counting.count_band, band, group, roles, layout) for group in groups)
+        parts = (tasks.start(counting.count_band, band, group, index, layout) for group in groups)
         return reduce(partial(tasks.start, counting.add_bands), parts), {name: bands[name][band] for name in bands}
 
     totals: dict[str, Ints] = {name: np.zeros(width, np.int64) for name, width in layout.widths.items()}
     for band_totals in tasks.map(_save_band, map(job, range(layout.bands)), tasks.bar("Counting", layout.bands)):
         totals = {name: total + band_totals[name] for name, total in totals.items()}
-    return Counted(layout, bands, totals)
+    return CountMatrices(layout, bands, totals)
 
 
-def ppmi_table(tasks: Tasks, counted: Counted, column_totals: Ints) -> Table:
-    codes = counted.whole(tasks.each("Weighing", _ppmi_band, counted.bands["ppmi"], column_totals))
+def ppmi_table(tasks: Tasks, counted: CountMatrices, column_totals: Ints) -> Table:
+    codes = counted.interleave(tasks.each("Weighing", _ppmi_band, counted.bands["ppmi"], column_totals))
     return Table(codes, weighting.PPMI_STEP)
 
 
-def compact_view(tasks: Tasks, counted: Counted, view: str) -> Table:
+def compact_view(tasks: Tasks, counted: CountMatrices, view: str) -> Table:
+    """Weigh one matrix of counts by PPMI, and reduce it to short unit vectors."""
     totals = counted.totals[view]
     bands = tasks.files(f"Weighing ({view})", reduction.weigh_band, counted.bands[view], totals)
     groups = counted.groups(bands)
@@ -79,7 +82,7 @@ def compact_view(tasks: Tasks, counted: Counted, view: str) -> Table:
         return reduce(np.add, tasks.map(reduction.gram_product, ((group, shared) for group in groups), bar))
 
     mapping = tasks.share(mapping=reduction.projection(times_gram, len(totals), reduction.DIMENSIONS[view]))
-    codes = counted.whole(tasks.map(reduction.project_band, ((band, mapping) for band in bands), bar))
+    codes = counted.interleave(tasks.map(reduction.project_band, ((band, mapping) for band in bands), bar))
     return Table(codes, weighting.vector_step(codes.shape[1]))
 
 

@@ -1,4 +1,4 @@
-"""The compact views: a truncated SVD by subspace iteration, over a matrix that lies in bands."""
+"""The compact views: a truncated singular value decomposition, by subspace iteration over bands of rows."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce

@@ -24,8 +24,12 @@ _OWN_WORD_RATIO = 10
 
 
 @dataclass(frozen=True)
-class Roles:
-    """For each token number, its row and its columns, or -1 where it has none."""
+class TokenIndex:
+    """Arrays by token number. The first three are -1 where a token has no such place.
+
+    `row` is its row, `lemma` its column in the matrices of windows, and `neighbour` its place among the forms
+    that the positional matrix counts.
+    """
 
     row: Ints
     lemma: Ints
@@ -35,12 +39,14 @@ class Roles:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """`forms` are the rows, `lemmas` the columns, `words` the corpus's size, and `number_of` a form's token number."""
+
     forms: list[str]
     counts: Ints
     lemmas: list[str]
     words: int
     number_of: dict[str, int]
-    roles: Roles
+    index: TokenIndex
 
 
 def add_counts(total: Counter[str], more: Counter[str]) -> Counter[str]:
@@ -56,9 +62,9 @@ def choose_vocabulary(
     rows: int,
     columns: int,
     min_count: int,
-    on: Space | None = None,
+    extending: Space | None = None,
 ) -> Vocabulary:
-    """`on` is a space to add to: its columns are kept, and the rows are the forms that it lacks."""
+    """`extending` is a space to add to: its columns are kept, and the rows are the forms that it lacks."""
     ranked = commonest(counts)
     words = [form for form in ranked if is_word(form)]
     frequent = [form for form in words if counts[form] >= min_count]
@@ -77,8 +83,8 @@ def choose_vocabulary(
 
     forms = frequent[:rows]
     lemmas = commonest(lemma_counts)[: max(columns, TOPICAL_COLUMNS)]
-    if on:
-        forms, lemmas = list(compress(frequent, on.rows(frequent) < 0))[:rows], on.columns
+    if extending:
+        forms, lemmas = list(compress(frequent, extending.rows(frequent) < 0))[:rows], extending.columns
         columns_of_base = set(lemmas)
         lemma_of = {form: form if form in columns_of_base else base(form) for form in words}
         if not forms:
@@ -94,7 +100,7 @@ def choose_vocabulary(
         lemmas=lemmas,
         words=sum(counts[form] for form in words),
         number_of={form: at for at, form in enumerate(named, _FIRST_FORM)},
-        roles=Roles(
+        index=TokenIndex(
             row=np.array(none + [row_of.get(form, -1) for form in named], np.int32),
             lemma=np.array(none + [column_of.get(lemma_of.get(form, ""), -1) for form in named], np.int32),
             neighbour=np.array(none + [neighbour_of.get(form, -1) for form in named], np.int32),
@@ -104,7 +110,7 @@ def choose_vocabulary(
 
 
 def commonest(counts: Counter[str]) -> list[str]:
-    """Ties go by spelling, so that the order in which shards finish cannot matter."""
+    """The keys, commonest first. Ties go by spelling, so that the order in which shards finish cannot matter."""
     return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
 
 

@@ -1,4 +1,4 @@
-"""From counts to PPMI, and from real numbers to small codes."""
+"""From counts to positive pointwise mutual information (PPMI), and quantising real numbers to bytes."""
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +11,12 @@ _CODES_PER_DEVIATION = 3.5
 
 
 def ppmi(counts: sparse.csr_array, column_totals: Ints, smoothing: float = 1.0) -> sparse.csr_array:
-    """max(0, log P(context | word) / P(context)), with context counts raised to the power `smoothing`."""
+    """max(0, log P(context | word) / P(context)), with context counts raised to the power `smoothing`.
+
+    >>> weighted = ppmi(sparse.csr_array([[3, 1], [1, 3]]), np.array([4, 4]))
+    >>> weighted.toarray().astype(float).round(2).tolist()  # log 1.5
+    [[0.41, 0.0], [0.0, 0.41]]
+    """
     context = column_totals.astype(np.float64) ** smoothing
     row_totals = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
     values = np.log(counts.data * context.sum() / (row_totals * context[counts.indices]))
@@ -22,7 +27,7 @@ def ppmi(counts: sparse.csr_array, column_totals: Ints, smoothing: float = 1.0) 
 
 
 def ppmi_codes(weighted: sparse.csr_array) -> Array:
-    """A zero stays zero and a positive value positive, since maxzero counts the zeros."""
+    """Quantise PPMI. A zero stays zero and a positive value positive, since maxzero counts the zeros."""
     codes = weighted.astype(np.uint8)
     codes.data[:] = np.clip(np.rint(weighted.data / PPMI_STEP), 1, 255)
     dense: Array = codes.toarray()

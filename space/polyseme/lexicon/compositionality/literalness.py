@@ -8,7 +8,7 @@ _ROOTED = ("distributional", "wordnet_types", "tree_cut", "resnik")
 
 
 def predictors(measures: Mapping[str, float]) -> dict[str, float]:
-    """The measures, with the skewed ones evened out."""
+    """The measures as the regression reads them: the skewed ones by their logarithm or square root."""
     return {
         name: math.log1p(max(value, 0)) if name in _LOGARITHMIC else math.sqrt(value) if name in _ROOTED else value
         for name, value in measures.items()
@@ -16,6 +16,10 @@ def predictors(measures: Mapping[str, float]) -> dict[str, float]:
 
 
 def literalness(weights: Mapping[str, float], measures: Mapping[str, float]) -> float:
-    """`weights` are a ridge regression on people's ratings, scaled to run from 0 to 1."""
+    """`weights` are a ridge regression on people's ratings, scaled to run from 0 to 1.
+
+    >>> literalness({"constant": 0.25, "resnik": 1.0}, {"resnik": 0.25})
+    0.75
+    """
     values = predictors(measures) | {"constant": 1}
     return sum(weight * values.get(name, 0) for name, weight in weights.items())

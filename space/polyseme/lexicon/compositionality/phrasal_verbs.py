@@ -1,4 +1,7 @@
-"""Measures of how literal a phrasal verb is."""
+"""Measures of how literal a phrasal verb is (McCarthy, Keller and Carroll 2003).
+
+Its *simplex* is the verb without the particle: "eat" for "eat up".
+"""
 
 from collections import Counter
 from functools import cached_property
@@ -25,7 +28,14 @@ _LIKE_WHEN_UNLISTED = 0.7
 
 
 def phrasal_measures(verb: str, particle: str, of_phrasal: dict[str, float], of_simplex: dict[str, float]) -> Measures:
-    """McCarthy, Keller and Carroll (2003), from the neighbours of a phrasal verb and of its simple verb."""
+    """The paper's measures, under its names, from the neighbours of a phrasal verb and of its simplex.
+
+    `overlap_s` is the overlap once the particles are stripped from the phrasal verb's neighbours.
+
+    >>> measures = phrasal_measures("eat", "up", {"gobble up": 0.3, "eat": 0.2}, {"gobble": 0.3})
+    >>> [measures[name] for name in ("overlap_30", "overlap_s_30", "sameparticle", "rank_of_simplex")]
+    [0, 1, 1, 2]
+    """
     ours, theirs = list(of_phrasal), list(of_simplex)
     stripped = [word.split()[0] for word in ours]
     same, same_for_simplex = (sum(word.endswith(f" {particle}") for word in words) for words in (ours, theirs))
@@ -42,13 +52,13 @@ def phrasal_measures(verb: str, particle: str, of_phrasal: dict[str, float], of_
 
 
 class PhrasalVerbs:
-    """`relatedness` is None where WordNet does not apply."""
+    """Measures a phrasal verb of the corpus. `relatedness` is None where WordNet does not apply."""
 
     def __init__(self, corpus: Statistics, relatedness: WordNetRelatedness | None) -> None:
         self._corpus, self._relations, self._relatedness = corpus, corpus.relations, relatedness
 
     def __call__(self, simplex: int, phrasal: int, count: int, contexts: Measures) -> Measures:
-        lemma = self._relations.words[phrasal][2:]
+        lemma = self._relations.words[phrasal].lemma
         verb, particle = lemma.split(" ", 1)
         of_phrasal, of_simplex = (
             self._corpus.neighbours(word, "v", "relations", _NEIGHBOURS) for word in (lemma, verb)
@@ -57,8 +67,8 @@ class PhrasalVerbs:
         return {
             **phrasal_measures(verb, particle, of_phrasal, of_simplex),
             **association(count, by_verb[verb], by_particle[particle], by_verb.total()),
-            # A rare phrase's contexts are like nothing else's, so the cosines are taken against those of its like.
-            "contexts_like_simplex": contexts["first"] - self._expected(count),
+            # Cosines grow with frequency, so the one expected at this frequency is taken off.
+            "contexts_like_simplex": contexts["first"] - self._expected_cosine(count),
             "topic_like_simplex": contexts["topical_first"],
             **(self._from_wordnet(self._relatedness, lemma, verb, phrasal) if self._relatedness else {}),
         }
@@ -71,10 +81,11 @@ class PhrasalVerbs:
         own = listed if len(listed) else simple
         alike = unit(relatedness.extended(listed)) @ unit(relatedness.extended(simple)).T
         arguments = [
-            self._corpus.thesaurus.features(phrasal, 2 * RELATIONS.index(name)) for name in ("subject", "object")
+            self._corpus.thesaurus.fillers(phrasal, 2 * RELATIONS.index(name)) for name in ("subject", "object")
         ]
-        nouns, counts = (np.concatenate(column) for column in list(zip(*arguments, strict=True))[:2])
-        weights = np.sqrt(counts) * (self._relations.letters[nouns] == "n")
+        nouns = np.concatenate([fillers.words for fillers in arguments])
+        counts = np.concatenate([fillers.counts for fillers in arguments])
+        weights = np.sqrt(counts) * (self._relations.words.letters[nouns] == "n")
         return {
             "in_wordnet": int(len(listed) > 0),
             "gloss_like_simplex": float(alike.max(axis=1).mean()) if alike.size else _LIKE_WHEN_UNLISTED,
@@ -83,7 +94,7 @@ class PhrasalVerbs:
             "tangible_arguments": float((weights @ self._is_tangible[nouns] + 1) / (weights.sum() + 2)),
         }
 
-    def _expected(self, count: int) -> float:
+    def _expected_cosine(self, count: int) -> float:
         return float(np.polyval(self._trend, np.log(count)))
 
     @cached_property
@@ -97,9 +108,10 @@ class PhrasalVerbs:
 
     @cached_property
     def _is_tangible(self) -> Mask:
+        """For each word of the corpus, whether its first sense as a noun is a physical thing."""
         assert self._relatedness
         hierarchy = self._relatedness.hierarchy
-        synsets = hierarchy.synsets_of((word[2:] for word in self._relations.words), "n")
+        synsets = hierarchy.synsets_of(self._relations.words.lemmas(), "n")
         first = np.append(synsets.indices, 0)[synsets.indptr[:-1]]
         tangible: Mask = np.isin(hierarchy.wordnet.lexfiles[first], _TANGIBLE_NOUNS) & (np.diff(synsets.indptr) > 0)
         return tangible
@@ -109,9 +121,10 @@ class PhrasalVerbs:
         """How often each verb occurs, with a particle or without, and each particle."""
         by_verb: Counter[str] = Counter()
         by_particle: Counter[str] = Counter()
-        for word, count in zip(self._relations.words, self._relations.arrays["word_counts"].tolist(), strict=True):
-            if word[0] == "v":
-                verb, _, particle = word[2:].partition(" ")
-                by_verb[verb] += count
-                by_particle[particle] += count
+        words, counts = self._relations.words, self._relations.arrays["word_counts"]
+        verbs = np.flatnonzero(words.letters == "v")
+        for lemma, count in zip(words.lemmas(verbs.tolist()), counts[verbs].tolist(), strict=True):
+            verb, _, particle = lemma.partition(" ")
+            by_verb[verb] += count
+            by_particle[particle] += count
         return by_verb, by_particle

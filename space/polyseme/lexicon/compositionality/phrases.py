@@ -11,9 +11,9 @@ import numpy as np
 from polyseme.core.arrays import Ints
 from polyseme.lexicon.compositionality.association import association, pmi
 from polyseme.lexicon.compositionality.phrasal_verbs import Measures, PhrasalVerbs
-from polyseme.lexicon.preferences import Preferences
-from polyseme.lexicon.readings import INDIRECT
-from polyseme.lexicon.relations import CONTEXT_MEASURES, KINDS, MEASURE_STEP, RELATIONS, nominal, pack, unpack
+from polyseme.lexicon.preferences.models import Preferences
+from polyseme.lexicon.readings import INDIRECT_WEIGHT
+from polyseme.lexicon.relations import CONTEXT_MEASURES, KINDS, MEASURE_STEP, RELATIONS, modifier_number, pack, unpack
 from polyseme.lexicon.statistics import Statistics
 from polyseme.schema.options import PhraseKind, PreferenceModel
 from polyseme.text.morphology import Morphology
@@ -25,7 +25,7 @@ _OBJECT = RELATIONS.index("object")
 
 
 class Phrases:
-    """The measures that need WordNet are left out for other languages, where `relatedness` is None."""
+    """The corpus's phrases and their measures. Where `relatedness` is None, those that need WordNet are left out."""
 
     def __init__(
         self,
@@ -65,32 +65,29 @@ class Phrases:
         firsts, kinds, seconds = unpack(self._keys)
         own = np.flatnonzero(kinds == KINDS.index(kind))
         best, words = own[np.argsort(-self._counts[own], kind="stable")[:count]], self._relations.words
-        pairs = zip(firsts[best].tolist(), seconds[best].tolist(), strict=True)
-        return [
-            words[other][2:] if kind == "phrasal_verb" else f"{words[one][2:]} {words[other][2:]}"
-            for one, other in pairs
-        ]
+        ones, others = words.lemmas(firsts[best].tolist()), words.lemmas(seconds[best].tolist())
+        return others if kind == "phrasal_verb" else list(map(" ".join, zip(ones, others, strict=True)))
 
     def _require(self, kind: PhraseKind) -> None:
-        # A scheme of labels that has our objects has our particles too.
+        # A parser that labels objects as spaCy does labels particles that way too.
         self._relations.require(None if kind == "compound" else "object")
 
     def _possible_keys(self, kind: PhraseKind, first: str, second: str) -> Iterator[tuple[int, float]]:
-        """For the words as they were typed and for their lemmas, each with what its count is worth."""
-        number_of = self._relations.number_of
+        """The keys that a phrase may be stored under, as typed or by its lemmas, each with a weight for its count."""
+        words = self._relations.words
         for (one, one_weight), (other, other_weight) in product(self._lemmas(first), self._lemmas(second)):
-            verb, noun = number_of.get(f"v {one}", -1), number_of.get(f"n {other}", -1)
+            verb, noun = words.number(one, "v"), words.number(other, "n")
             pairs = {
-                "compound": [(nominal(number_of, one), noun), (verb, noun), (number_of.get(f"p {one}", -1), noun)],
+                "compound": [(modifier_number(words, one), noun), (verb, noun), (words.number(one, "p"), noun)],
                 "verb_object": [(verb, noun)],
-                "phrasal_verb": [(verb, number_of.get(f"v {one} {other}", -1))],
+                "phrasal_verb": [(verb, words.number(f"{one} {other}", "v"))],
             }
             keys = (pack(a, KINDS.index(kind), b) for a, b in pairs[kind] if a >= 0 and b >= 0)
             yield from ((key, one_weight * other_weight) for key in keys)
 
     def _lemmas(self, word: str) -> list[tuple[str, float]]:
         lemmas = [*(lemma for lemma, _ in self._morphology.lemmas(word)), unaccented(word)]
-        return [(word, 1), *((lemma, INDIRECT) for lemma in lemmas if lemma != word)]
+        return [(word, 1), *((lemma, INDIRECT_WEIGHT) for lemma in lemmas if lemma != word)]
 
     def _place(self, key: int) -> int | None:
         at = int(self._keys.searchsorted(key))
@@ -101,7 +98,11 @@ class Phrases:
         return contexts | association(count, counts[first], counts[second], self._relations.header["words"])
 
     def _verb_object(self, verb: int, noun: int, count: int, contexts: Measures) -> Measures:
-        """`baldwin` is how like the verb's contexts the pair's are. `lin` is its PMI above that of its variants."""
+        """Measures of a verb with its object.
+
+        `baldwin` is the cosine of the pair's contexts with the verb's. A variant has a neighbour in place of
+        one word: `lin` is the pair's PMI less the best variant's, and `variants` the share of them that occur.
+        """
         measures = self._object_association(verb, noun, count)
         variants = [
             *((other, noun) for other in self._nearest(verb)),

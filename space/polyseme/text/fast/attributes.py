@@ -18,8 +18,8 @@ _CACHED = 60_000
 Rules = frozenset[int]
 
 
-class _Reading(NamedTuple):
-    """What the rules make of a token on its own, and the two-token rules that it could open or close."""
+class _Analysis(NamedTuple):
+    """A token's tag and lemma by the one-token rules that it `matched`, and the two-token rules it could be in."""
 
     pos: str
     lemma: str
@@ -29,6 +29,8 @@ class _Reading(NamedTuple):
 
 
 class Attributes:
+    """Stands in for spaCy's attribute ruler and lemmatizer."""
+
     def __init__(self, nlp: Language) -> None:
         ruler: Any = nlp.get_pipe("attribute_ruler")
         self._lemmatizer = cast(Any, nlp.get_pipe("lemmatizer"))
@@ -48,22 +50,22 @@ class Attributes:
         self._named_words = re.compile("|".join(map(_as_regex, word_tests)))
         self._passing = lru_cache(_CACHED)(self._passing_tests)
         self._matching = lru_cache(_CACHED)(self._matching_rules)
-        self._read = lru_cache(_CACHED)(self._reading)
+        self._analyse = lru_cache(_CACHED)(self._analysis)
         self._lemma = lru_cache(_CACHED // 4)(self._rule_lemma)
 
     def __call__(
         self, words: Sequence[str], tags: Sequence[str], deps: Sequence[str], sentence_ends: Iterable[int]
     ) -> tuple[list[str], list[str]]:
         """Each token's Universal tag and lemma."""
-        readings = list(map(self._read, words, tags, deps))
-        pos, lemmas = [r.pos for r in readings], [r.lemma for r in readings]
+        analyses = list(map(self._analyse, words, tags, deps))
+        pos, lemmas = [r.pos for r in analyses], [r.lemma for r in analyses]
         ends = set(sentence_ends)
         paired: dict[int, set[int]] = {}
-        for at in [at for at, reading in enumerate(readings) if reading.opens and at + 1 not in ends]:
-            for number in readings[at].opens & readings[at + 1].closes:
+        for at in [at for at, analysis in enumerate(analyses) if analysis.opens and at + 1 not in ends]:
+            for number in analyses[at].opens & analyses[at + 1].closes:
                 paired.setdefault(at + self._rules[number][1]["index"], set()).add(number)
         for at, numbers in paired.items():
-            pos[at], lemmas[at] = self._applied(words[at], readings[at].matched | numbers)
+            pos[at], lemmas[at] = self._applied(words[at], analyses[at].matched | numbers)
         return pos, lemmas
 
     def _rule_tokens(self) -> Iterable[tuple[int, int, Mapping[str, Any]]]:
@@ -83,10 +85,10 @@ class Attributes:
         )
         return matched, opens, closes
 
-    def _reading(self, word: str, tag: str, dep: str) -> _Reading:
+    def _analysis(self, word: str, tag: str, dep: str) -> _Analysis:
         lower = word.lower()
         matched, opens, closes = self._matching(lower if self._named_words.match(lower) else "", tag, dep)
-        return _Reading(*self._applied(word, matched), matched, opens, closes)
+        return _Analysis(*self._applied(word, matched), matched, opens, closes)
 
     def _applied(self, word: str, numbers: Rules) -> tuple[str, str]:
         attributes: dict[str, str] = {}

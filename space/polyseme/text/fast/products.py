@@ -9,7 +9,11 @@ _STRIP_WIDTH = 32
 
 
 class Product:
-    """OpenBLAS first copies the weights, unless a product is small. For few rows, narrow strips keep it so."""
+    """A matrix product with fixed weights.
+
+    OpenBLAS copies the weights before each product, unless the product is small. So a few rows are multiplied
+    by narrow strips of the weights, which avoids the copy.
+    """
 
     def __init__(self, weights: Floats) -> None:
         self._whole = weights[None]

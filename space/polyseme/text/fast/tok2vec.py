@@ -15,7 +15,9 @@ from polyseme.text.fast.maxout import add_maxout, maxout_of
 from polyseme.text.fast.products import Product
 
 
-class Encoder:
+class Tok2Vec:
+    """An embedding layer, then residual maxout layers that each see a token and the one on either side."""
+
     def __init__(self, network: Any) -> None:
         self._embedding = Embedding(network.get_ref("embed"))
         windows = network.get_ref("encode")

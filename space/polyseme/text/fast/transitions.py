@@ -1,6 +1,7 @@
-"""spaCy's dependency parser, stepped from here: its transition system, with faster scoring.
+"""spaCy's transition-based dependency parser, with its own transition system and a faster loop to score moves.
 
-spaCy's own loop takes and drops the GIL around every vector that it adds, which is most of its time.
+spaCy's own loop takes and drops Python's global lock around every vector that it adds, which is most of its
+time.
 """
 
 from functools import cache
@@ -21,6 +22,8 @@ _ARC = itemgetter("child", "head", "label")
 
 
 class Transitions:
+    """Parses sentences from their tokens' vectors, taking the best move in each state."""
+
     def __init__(self, nlp: Language) -> None:
         self._vocab = nlp.vocab
         self._parser = cast(Any, nlp.get_pipe("parser"))
