@@ -7,7 +7,7 @@ from services import Service, polyseme, request, timed_load
 from texts import Texts, targeted
 
 from polyseme_app.client import Client
-from polyseme_app.warm_up import rehearse
+from polyseme_app.warm_up import warm_up
 from polyseme_app.workers.processes import private_megabytes
 
 _BATCHES = 200
@@ -26,7 +26,7 @@ def run(texts: Texts) -> None:
             vectors = request("/token-vector", {"instances": targeted(texts.sentences(250)), "format": "base64"})
             timed_load(service, [every_word, vectors])
         _private(f"after {500 * _BATCHES:,} sentences", service)
-        rehearse(client)
+        warm_up(client)
         client.train("large", uses := texts.uses("times?", 5_000))
         client.cluster(uses)
         client.info()

@@ -17,7 +17,7 @@ from polyseme import Polyseme
 from polyseme.api import Api
 from polyseme.errors import NotFoundError
 from polyseme_app.client import Client
-from polyseme_app.warm_up import rehearse
+from polyseme_app.warm_up import warm_up
 
 _SECONDS_EACH = 1.5
 _MOST_REPEATS = 60
@@ -38,7 +38,7 @@ def run(texts: Texts) -> None:
     with TemporaryDirectory() as home, polyseme() as service, Client(service.url) as client:
         library = Polyseme(home=home)
         for api in (library, client):
-            rehearse(api)
+            warm_up(api)
             api.disambiguate(texts.sentences(5_000))
             api.train("time", texts.uses("times?", 200))
         for case in _cases(texts, library):

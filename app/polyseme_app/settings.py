@@ -36,7 +36,7 @@ class Settings(BaseSettings, Limits):
         return Limits(**{name: getattr(self, name) for name in Limits.model_fields})
 
     @property
-    def places(self) -> dict[str, Any]:
+    def locations(self) -> dict[str, Any]:
         """The arguments that say where an engine finds things."""
         return self.model_dump(mode="json", include={"space", "parser", "cache", "home"})
 

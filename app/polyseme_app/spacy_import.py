@@ -1,11 +1,14 @@
-"""spaCy imports PyTorch wherever that is installed, which takes two seconds. The default parser has no use for it."""
+"""Keeping spaCy from importing PyTorch, which takes two seconds and is of no use to the default parser."""
 
 import sys
 from importlib import import_module
 
 
-def spare_pytorch(parser: str | None) -> None:
-    """Only for a process that is Polyseme's own, and before spaCy is imported."""
+def skip_pytorch_import(parser: str | None) -> None:
+    """Make Thinc find no PyTorch, unless a `parser` is named. Call it before spaCy is imported.
+
+    It lasts as long as the process, so it is for our commands and workers, never for a user's program.
+    """
     if parser is None and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:

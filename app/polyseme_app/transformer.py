@@ -15,7 +15,7 @@ from polyseme.errors import InputError
 from polyseme.files.dataframes import instances_of, is_dataframe
 from polyseme_app.client import Client
 
-# A table's labels and ids are the model's business, and may be anything.
+# Only these columns of a DataFrame are read. Its labels and ids may be of any type, and would fail validation.
 _TARGET_FIELDS = frozenset({"text", "tokens", "word", "occurrence", "start", "end", "index", "lemma", "pos"})
 
 
@@ -47,7 +47,12 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Iterable[OneInstance]) -> Floats:  # noqa: N803
         """A text with several uses of its word gets their mean."""
         instances = self._instances(X)
-        options = {"word": self.word, "representation": self.representation, "normalize": True, "dimensions": 0}
+        options: dict[str, Any] = {
+            "word": self.word,
+            "representation": self.representation,
+            "normalize": True,
+            "dimensions": 0,
+        }
         with self._api() as api:
             rows = api.token_vector(instances, **options).results
         owners = np.array([row.instance for row in rows], np.int64)

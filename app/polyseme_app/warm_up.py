@@ -7,15 +7,23 @@ from typing import get_args
 
 from polyseme.api import Api
 from polyseme.errors import InputError, NotFoundError
-from polyseme.schema.options import ClusterMethod, FeatureSet, Filter, Measure, PreferenceModel
-from polyseme_app.endpoints import ENDPOINTS
+from polyseme.schema.operations import OPERATIONS
+from polyseme.schema.options import (
+    ClusterMethod,
+    FeatureSet,
+    Filter,
+    Measure,
+    PhraseKind,
+    PreferenceModel,
+    ThesaurusContexts,
+)
 
-_NAME = "rehearsal"
-_PHRASES = {"phrasal_verb": "give up", "verb_object": "take place", "compound": "swimming pool"}
+_NAME = "warm-up"
+_PHRASES: dict[PhraseKind, str] = {"phrasal_verb": "give up", "verb_object": "take place", "compound": "swimming pool"}
 
 
-def rehearse(api: Api) -> None:
-    """It leaves a model and a dictionary behind."""
+def warm_up(api: Api) -> None:
+    """Make the calls. They store a model and a dictionary, so give an `api` with a temporary home."""
     for call in _calls(api):
         # A user's space may lack the words or the relations that a call needs.
         with suppress(InputError, NotFoundError):
@@ -23,7 +31,7 @@ def rehearse(api: Api) -> None:
 
 
 def _calls(api: Api) -> Iterator[Callable[[], object]]:
-    uses = [use | {"word": "bank"} for use in ENDPOINTS["train"].example_fields["instances"]]
+    uses = [use | {"word": "bank"} for use in OPERATIONS["train"].example_fields["instances"]]
     text = "The bright students gave up the mouse that they had caught in the bank."
     for clue_filter in get_args(Filter):
         yield partial(api.token_vector, text, clues={"filter": clue_filter})
@@ -35,7 +43,7 @@ def _calls(api: Api) -> Iterator[Callable[[], object]]:
     for features in get_args(FeatureSet):
         yield partial(api.train, _NAME, uses, features=features)
         yield partial(api.disambiguate, text, model=_NAME)
-    yield partial(api.put_dictionary, f"{_NAME}-senses", ENDPOINTS["put_dictionary"].example_fields["senses"])
+    yield partial(api.put_dictionary, f"{_NAME}-senses", OPERATIONS["put_dictionary"].example_fields["senses"])
     yield partial(api.domain, text)
     for kind, phrase in _PHRASES.items():
         yield partial(api.compositionality, phrase, kind=kind)
@@ -45,9 +53,9 @@ def _calls(api: Api) -> Iterator[Callable[[], object]]:
     for domain in about.domains:
         for model in models:
             yield partial(api.disambiguate, text, model=model, domain=domain)
-        for contexts in ("relations", "proximity"):
+        for contexts in get_args(ThesaurusContexts):
             yield partial(api.thesaurus, "bank", contexts=contexts, domain=domain)
         for measure in get_args(Measure):
             yield partial(api.senses, "bank", measure=measure, domain=domain)
-        for model in get_args(PreferenceModel):
-            yield partial(api.preferences, "drink", model=model, domain=domain)
+        for preference_model in get_args(PreferenceModel):
+            yield partial(api.preferences, "drink", model=preference_model, domain=domain)

@@ -1,40 +1,49 @@
-"""The methods that the library and the HTTP client share. Options are the fields of the HTTP request."""
+"""The methods that the library and the HTTP clients share. Their options are the fields of the HTTP request."""
 
 import base64
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Unpack, cast
 
 from pydantic import BaseModel
 
 from polyseme.files.dataframes import instances_of, is_dataframe, records_of
-from polyseme.schema import results
+from polyseme.schema import keywords, results
 from polyseme.schema.instances import Instance
+from polyseme.schema.options import PhraseKind
 
 OneInstance = str | Mapping[str, Any] | Instance | results.LabelledInstance | results.FileRecord
 Instances = OneInstance | Iterable[OneInstance]
 
 
 class Api(ABC):
-    def token_vector(self, instances: Instances, /, **options: Any) -> results.Answer[results.TokenVector]:
+    """A method for each operation, which builds the request. A subclass says how a request is answered."""
+
+    def token_vector(
+        self, instances: Instances, /, **options: Unpack[keywords.TokenVectorKeywords]
+    ) -> results.Answer[results.TokenVector]:
         """The vector of each target in its sentence, with its clues and strongest dimensions."""
         return cast(results.Answer[results.TokenVector], self._call("token_vector", _body(instances, options)))
 
-    def cluster(self, instances: Instances, /, **options: Any) -> results.Clustering:
+    def cluster(self, instances: Instances, /, **options: Unpack[keywords.ClusterKeywords]) -> results.Clustering:
         """Group the uses of a word into senses."""
         return cast(results.Clustering, self._call("cluster", _body(instances, options)))
 
-    def disambiguate(self, instances: Instances, /, **options: Any) -> results.Answer[results.Disambiguation]:
+    def disambiguate(
+        self, instances: Instances, /, **options: Unpack[keywords.DisambiguateKeywords]
+    ) -> results.Answer[results.Disambiguation]:
         """The sense of each target, with probabilities and the words that decided it."""
         return cast(results.Answer[results.Disambiguation], self._call("disambiguate", _body(instances, options)))
 
-    def train(self, name: str, instances: Instances, /, **options: Any) -> results.ModelCard:
+    def train(self, name: str, instances: Instances, /, **options: Unpack[keywords.TrainKeywords]) -> results.ModelCard:
         """Train a model on labelled instances and store it, in place of any other of that name."""
         return cast(results.ModelCard, self._call("train", _body(instances, options), name))
 
-    def add_instances(self, name: str, instances: Instances, /, **options: Any) -> results.Addition:
+    def add_instances(
+        self, name: str, instances: Instances, /, **options: Unpack[keywords.LabelledKeywords]
+    ) -> results.Addition:
         """Retrain a model with more instances. A use that it has already takes the new label."""
         return cast(results.Addition, self._call("add_instances", _body(instances, options), name))
 
@@ -54,7 +63,9 @@ class Api(ABC):
         """Delete a model and its instances."""
         return cast(None, self._call("delete_model", None, name))
 
-    def similarity(self, pairs: Iterable[Any], /, **options: Any) -> results.Answer[results.Similarity]:
+    def similarity(
+        self, pairs: Iterable[Any], /, **options: Unpack[keywords.SimilarityKeywords]
+    ) -> results.Answer[results.Similarity]:
         """How alike the two sides of each pair are: words, phrases, or uses of a word."""
         named = (
             dict(zip("ab", pair, strict=False)) if isinstance(pair, tuple | list) and len(pair) == 2 else pair
@@ -62,36 +73,40 @@ class Api(ABC):
         )
         return cast(results.Answer[results.Similarity], self._call("similarity", {"pairs": list(named), **options}))
 
-    def substitutes(self, instances: Instances, /, **options: Any) -> results.Answer[results.Substitutes]:
+    def substitutes(
+        self, instances: Instances, /, **options: Unpack[keywords.SubstitutesKeywords]
+    ) -> results.Answer[results.Substitutes]:
         """What could replace each target in its sentence."""
         return cast(results.Answer[results.Substitutes], self._call("substitutes", _body(instances, options)))
 
-    def find(self, instances: Instances, /, **options: Any) -> results.Answer[results.Row]:
+    def find(
+        self, instances: Instances, /, **options: Unpack[keywords.InstancesKeywords]
+    ) -> results.Answer[results.Row]:
         """Each target's place, lemma and part of speech, and nothing more."""
         return cast(results.Answer[results.Row], self._call("find", _body(instances, options)))
 
-    def read_file(self, path: str | Path, /, **options: Any) -> results.FileRecords:
+    def read_file(self, path: str | Path, /, **options: Unpack[keywords.ReadFileKeywords]) -> results.FileRecords:
         """The instances of a text, CSV, TSV, JSON Lines or XML file."""
         body = {"name": Path(path).name, "content": base64.b64encode(Path(path).read_bytes()).decode(), **options}
         return cast(results.FileRecords, self._call("read_file", body))
 
-    def thesaurus(self, lemma: str, /, **options: Any) -> results.Thesaurus:
+    def thesaurus(self, lemma: str, /, **options: Unpack[keywords.ThesaurusKeywords]) -> results.Thesaurus:
         """A word's nearest neighbours, with the contexts that they share."""
-        return cast(results.Thesaurus, self._call("thesaurus", options, lemma))
+        return cast(results.Thesaurus, self._call("thesaurus", dict(options), lemma))
 
-    def senses(self, lemma: str, /, **options: Any) -> results.SenseRanking:
+    def senses(self, lemma: str, /, **options: Unpack[keywords.SensesKeywords]) -> results.SenseRanking:
         """A word's senses, commonest first, as its neighbours rank them."""
-        return cast(results.SenseRanking, self._call("senses", options, lemma))
+        return cast(results.SenseRanking, self._call("senses", dict(options), lemma))
 
     def domain(self, text: str, /) -> results.Domains:
         """The probability of each domain for a text."""
         return cast(results.Domains, self._call("domain", {"text": text}))
 
-    def preferences(self, verb: str, /, **options: Any) -> results.Preferences:
+    def preferences(self, verb: str, /, **options: Unpack[keywords.PreferencesKeywords]) -> results.Preferences:
         """The classes of noun that a verb takes."""
-        return cast(results.Preferences, self._call("preferences", options, verb))
+        return cast(results.Preferences, self._call("preferences", dict(options), verb))
 
-    def compositionality(self, phrases: str | Iterable[str], /, *, kind: str) -> results.Answer[results.Phrase]:
+    def compositionality(self, phrases: str | Iterable[str], /, *, kind: PhraseKind) -> results.Answer[results.Phrase]:
         """How literal each phrase is."""
         if is_dataframe(phrases):
             phrases = [record.get("phrase", "") for record in records_of(phrases)]
@@ -120,16 +135,18 @@ class Api(ABC):
         return cast(results.Info, self._call("info"))
 
     @abstractmethod
-    def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any: ...
+    def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
+        """Answer a request. `name` is that of the model, dictionary or word that it is about."""
 
 
-def _body(instances: Instances, options: dict[str, Any]) -> dict[str, Any]:
+def _body(instances: Instances, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The request for a text, one instance, several or a DataFrame."""
     if isinstance(instances, str):
         return {"text": instances, **options}
     if is_dataframe(instances):
         instances = instances_of(instances, [word] if (word := options.get("word")) else options.get("words") or ())
     if hasattr(labels := options.get("labels"), "tolist"):
-        options = options | {"labels": cast(Any, labels).tolist()}
+        options = {**options, "labels": cast(Any, labels).tolist()}
     many = (
         [instances]
         if isinstance(instances, Mapping | Instance | results.LabelledInstance | results.FileRecord)
@@ -144,6 +161,7 @@ def _records(items: Iterable[Any]) -> Iterable[Any]:
 
 
 def _fields(instance: Any) -> Any:
+    """An instance as a request holds it. Anything unknown is left for validation to refuse."""
     if isinstance(instance, results.FileRecord):
         return instance.instance
     if isinstance(instance, BaseModel):

@@ -34,7 +34,7 @@ class PolysemeError(Exception):
         return self.detail
 
     def at(self, position: int) -> "PolysemeError":
-        """The same error, blamed on one instance."""
+        """The same error, naming the instance that caused it."""
         return type(self)(self.code, f"Instance {position}: {self.detail}", position)
 
     def problem(self) -> Problem:

@@ -28,8 +28,8 @@ class Polyseme(Api):
         from polyseme.engine.resources import Resources
 
         self._engine = Engine(Resources(space=space, parser=parser, cache=cache, home=home, limits=limits))
-        self._turn = Lock()
+        self._lock = Lock()
 
     def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
-        with self._turn:
+        with self._lock:
             return self._engine.call(operation, body, name)

@@ -6,13 +6,13 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import httpx
 import pytest
 
 from polyseme.errors import InputError, PolysemeError, UnavailableError
-from polyseme_app import client as clients
 from polyseme_app.client import AsyncClient, Client
 from servers import answering, gateway
 
@@ -45,7 +45,7 @@ def proxy():
     ],
 )
 def test_a_gateways_503_is_tried_again_and_then_quoted(monkeypatch, body):
-    monkeypatch.setattr(clients.time, "sleep", lambda _: None)
+    monkeypatch.setattr(time, "sleep", lambda _: None)
     replies = [*[httpx.Response(503, content=body, headers=PROBLEM)] * 3, httpx.Response(200, json=NOTHING)]
     with answering(lambda _: replies.pop(0)) as url, Client(url, retries=1) as client:
         with pytest.raises(UnavailableError, match="Upstream is down"):

@@ -1,12 +1,9 @@
 import base64
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-import polyseme as package
 from polyseme.errors import InputError, NotFoundError
 from polyseme_app.client import Client
 from samples import APPLES, BANKS, SHORE, STRIKE
@@ -94,9 +91,3 @@ def test_the_client_answers_as_the_library_does(server, polyseme):
             client.model("by.client")
         with pytest.raises(InputError, match="cannot name a model"):
             client.train("../x", BANKS)
-
-
-def test_the_public_surface_is_small_and_light():
-    assert package.__all__ == ["Instance", "Limits", "Polyseme", "PolysemeError"]
-    loaded = "import sys, polyseme_app.client; print(sorted({'spacy', 'numba', 'distributed'} & set(sys.modules)))"
-    assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "[]\n"

@@ -8,10 +8,10 @@ import httpx
 import psutil
 import pytest
 
-from polyseme_app.endpoints import ENDPOINTS
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app.service.jobs import SHORT_BODY
 from polyseme_app.workers.answering import answer
-from polyseme_app.workers.sharing import Share, joined_shares
+from polyseme_app.workers.sharding import Shard, join_shards
 from samples import MONEY, SHORE, within_tolerance
 from servers import eventually, serving
 
@@ -106,11 +106,11 @@ def test_workers_come_back_even_if_their_parent_has_died(service):
     eventually(lambda: len(service.server.workers()) == 3 and service.post("/find", json=TEXT).is_success)
 
 
-def test_limits_hold_for_the_whole_of_a_shared_request(service):
+def test_limits_hold_for_the_whole_of_a_sharded_request(service):
     many, values = ({"instances": ["Cats catch a mouse now."] * count} for count in (3_001, 2_600))
     assert service.post("/find", json=many).json()["code"] == "max_instances"
     assert service.post("/token-vector", json=values).json()["code"] == "max_answer_values"
-    # Nearly all of the values fall to one share, and the whole is within the limit.
+    # Nearly all of the values fall to one shard, and the whole is within the limit.
     uneven = ["Cats catch a mouse."] * 2_000 + [{"text": "Nothing. " * 5_000, "words": []}]
     assert len(service.post("/token-vector", json={"instances": uneven}).json()["results"]) == 6_000
 
@@ -160,24 +160,24 @@ SPOILED[3] = SPOILED[12] = {"text": 'No such word as ],"errors":[ here.', "word"
         ("compositionality", {"kind": "phrasal_verb", "phrases": ["give up", "zz" * 240 + " up"] * 80}),
     ],
 )
-def test_a_shared_request_gets_the_answer_that_it_would_whole(http, polyseme, operation, fields):
+def test_a_sharded_request_gets_the_answer_that_it_would_whole(http, polyseme, operation, fields):
     body = json.dumps(fields).encode()
     assert len(body) > 2 * SHORT_BODY
     status, whole = answer(polyseme._engine, operation, None, body)
-    shared = http.post(ENDPOINTS[operation].path, content=body)
+    shared = http.post(OPERATIONS[operation].path, content=body)
     assert (shared.status_code, shared.json()) == (status, within_tolerance(whole))
 
 
-def test_shares_from_two_versions_of_a_model_are_not_joined(toy):
+def test_shards_from_two_versions_of_a_model_are_not_joined(toy):
     body = json.dumps({"instances": [TEXT, TEXT], "model": "changing"}).encode()
-    shares = []
+    shards = []
     for label in ("old", "new"):
         toy.train("changing", [TEXT | {"word": "mouse", "label": label}])
-        shares.append([answer(toy._engine, "disambiguate", None, body, Share(at, 2))[1] for at in range(2)])
+        shards.append([answer(toy._engine, "disambiguate", None, body, Shard(at, 2))[1] for at in range(2)])
     toy.delete_model("changing")
-    old, new = shares
-    assert [row["sense"] for row in json.loads(joined_shares(new))["results"]] == ["new", "new"]
-    assert joined_shares([old[0], new[1]]) is None
+    old, new = shards
+    assert [row["sense"] for row in json.loads(join_shards(new))["results"]] == ["new", "new"]
+    assert join_shards([old[0], new[1]]) is None
 
 
 def test_workers_share_one_mapped_space(server):

@@ -8,7 +8,7 @@ from polyseme.core.garbage import collect_seldom
 from polyseme.errors import PolysemeError
 from polyseme_app.cli import build, evaluate, learning, lookups, service, streaming
 from polyseme_app.cli.conflicts import Command
-from polyseme_app.cli.options import with_groups
+from polyseme_app.cli.options import with_option_groups
 from polyseme_app.cli.output import note, printable
 
 app = typer.Typer(
@@ -38,7 +38,7 @@ for command in (
     service.download,
     service.info,
 ):
-    app.command(cls=Command)(with_groups(command))
+    app.command(cls=Command)(with_option_groups(command))
 
 
 def main() -> None:

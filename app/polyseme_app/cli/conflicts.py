@@ -11,8 +11,11 @@ from polyseme.errors import InputError
 Force = Annotated[bool, Option("--force", help="Replace what is there already.")]
 
 
-def typed_options(context: Any) -> dict[str, str]:
-    """The flag of each option on the command line, by its parameter's name. A variable serves many commands."""
+def options_on_command_line(context: Any) -> dict[str, str]:
+    """The flag of each option on the command line, by its parameter's name.
+
+    Environment variables are left out: one may be set for the sake of another command.
+    """
     return {
         parameter.name: max(parameter.opts, key=len)
         for parameter in context.command.params
@@ -21,7 +24,8 @@ def typed_options(context: Any) -> dict[str, str]:
 
 
 def refuse_unused(context: Any, names: Iterable[str], circumstance: str) -> None:
-    typed = typed_options(context)
+    """Raise if any of these parameters was given. `circumstance` completes "has no effect …"."""
+    typed = options_on_command_line(context)
     for name in names:
         if name in typed:
             raise InputError("invalid_option", f"{typed[name]} has no effect {circumstance}. Leave it out.")
@@ -32,7 +36,7 @@ class Command(TyperCommand):
 
     def invoke(self, ctx: Any) -> Any:
         if ctx.params.get("url"):
-            # An evaluation reads WordNet from the cache itself, and one process is what --url has.
+            # An evaluation reads WordNet from the cache itself, and --workers 1 agrees with --url.
             local = ["space", "parser", "home", *["cache"] * (self.name != "evaluate")]
             local += ["workers"] * (ctx.params.get("workers") != 1)
             refuse_unused(ctx, local, "with --url, since the service has its own")

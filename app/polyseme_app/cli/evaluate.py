@@ -10,7 +10,7 @@ from typer import Argument, Context, Option
 
 from polyseme.errors import InputError, PolysemeError
 from polyseme_app.cli.conflicts import Force, refuse_unused
-from polyseme_app.cli.options import Cache, Engine, Home, Input, Json, Kind, Parser, Space, Url
+from polyseme_app.cli.options import Backend, Cache, Home, Input, Json, Kind, Parser, Space, Url
 from polyseme_app.cli.output import print_rows
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def evaluate(
 
     @memoized
     def engine(home: Path | None) -> "Api":
-        return Engine(url, space, parser, cache, home).open()
+        return Backend(url, space, parser, cache, home).open()
 
     def tables(scratch: Path) -> Iterator[list[dict[str, Any]]]:
         if paper:

@@ -1,4 +1,4 @@
-"""The input's cells that go beside each row. Repeating a whole text in each would take quadratic space."""
+"""Shortening the input's cells for each output row, since repeating a whole text would take quadratic space."""
 
 import re
 from bisect import bisect_right
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from polyseme.files.records import Fields, Record
 from polyseme.schema.results import Row
 from polyseme_app.cli.output import cell_text
-from polyseme_app.spacy_import import spare_pytorch
+from polyseme_app.spacy_import import skip_pytorch_import
 
 if TYPE_CHECKING:
     from polyseme.text.parser import Parser
@@ -73,7 +73,7 @@ def _near(text: str, first: int, row: Row, end: int) -> tuple[int, int]:
 
 @lru_cache(1)
 def _tokenizer(language: str, cache: Path) -> "Parser":
-    spare_pytorch(None)
+    skip_pytorch_import(None)
     from polyseme.text.parser import Parser
 
     return Parser(f"blank:{language}", cache, language)

@@ -36,7 +36,7 @@ def require_sentence(given: str) -> None:
 
 
 def _is_data_suffix(suffix: str) -> bool:
-    """Also one with its letters swapped, or with one too many or too few."""
+    """Whether this is a data file's suffix, or a near misspelling of one."""
     return sorted(suffix) in map(sorted, _SUFFIXES) or bool(get_close_matches(suffix, _SUFFIXES, cutoff=0.8))
 
 

@@ -31,17 +31,17 @@ _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
 
 
 @dataclass(frozen=True)
-class Format:
+class OutputFormat:
     style: Style
     compress: Callable[[bytes], bytes] = bytes
 
 
-def format_of(output: Destination | None, as_json: bool, as_csv: bool) -> Format:
+def format_of(output: Destination | None, as_json: bool, as_csv: bool) -> OutputFormat:
     if as_json and as_csv:
         raise InputError("invalid_option", "Give either --json or --csv.")
     asked: Style | None = "json" if as_json else "csv" if as_csv else None
     if output is None:
-        return Format(asked or "table")
+        return OutputFormat(asked or "table")
     compress = _COMPRESSORS.get(output.path.suffix.lower())
     suffix = (output.path.with_suffix("") if compress else output.path).suffix.lower()
     if suffix not in _STYLES and not output.is_stream:
@@ -52,4 +52,4 @@ def format_of(output: Destination | None, as_json: bool, as_csv: bool) -> Format
         asked = "tsv"
     if asked and asked not in styles:
         raise InputError("invalid_option", f"--{asked} does not fit the name {output.path}. Leave it out, or rename.")
-    return Format(asked or styles[0], compress or bytes)
+    return OutputFormat(asked or styles[0], compress or bytes)

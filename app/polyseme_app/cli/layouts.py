@@ -3,7 +3,7 @@
 from typing import Any
 
 from polyseme_app.cli.output import Cells
-from polyseme_app.cli.sheets import Layout
+from polyseme_app.cli.rendering import Layout
 
 _PLACE = ("word", "start", "end", "lemma", "pos")
 
@@ -24,12 +24,12 @@ def _vector_cells(row: Any) -> Cells:
         **vars(row),
         "dimensions": [dimension.lemma for dimension in row.dimensions],
         "clues": [clue.word for clue in row.clues],
-        "vector": _Numbers(row.vector),
+        "vector": _LazyVectorText(row.vector),
     }
 
 
-class _Numbers:
-    """Spelled out only if it is shown, which takes longer than finding it did."""
+class _LazyVectorText:
+    """A vector that is formatted only if it is shown, since formatting takes longer than computing it."""
 
     def __init__(self, vector: Any) -> None:
         self._vector = vector

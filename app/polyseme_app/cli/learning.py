@@ -15,7 +15,7 @@ from typer import Argument, Context, Option
 
 from polyseme.errors import InputError, NotFoundError, PolysemeError, StorageError, quoted
 from polyseme_app.cli.conflicts import Force, refuse_unused
-from polyseme_app.cli.options import Csv, Engine, Input, Json, Output
+from polyseme_app.cli.options import Backend, Csv, Input, Json, Output
 from polyseme_app.cli.output import json_lines, note, print_rows, printable
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _CONTEXT_CHARACTERS = 2_000
 def cluster(
     word: Annotated[str, Argument(help="The word whose uses are to be found and grouped.")],
     text: Input,
-    engine: Engine,
+    backend: Backend,
     k: Annotated[str, Option("--k", "-k", help="How many clusters: a number, or auto.")] = "auto",
     method: Annotated[str, Option(help="blend, token_averaging, type_averaging or local_features.")] = "blend",
     most: Annotated[int, Option(min=1, help="Of more uses than this, a random sample is taken.")] = 10_000,
@@ -48,7 +48,7 @@ def cluster(
     from polyseme_app.cli.excerpts import Excerpter
     from polyseme_app.cli.formats import format_of
     from polyseme_app.cli.plot import plotter
-    from polyseme_app.cli.sheets import Layout
+    from polyseme_app.cli.rendering import Layout
     from polyseme_app.cli.sinks import inputs_of, sink_for
 
     source = text.open(words=[word])
@@ -56,23 +56,20 @@ def cluster(
     format, draw = format_of(table, as_json, as_csv), picture and plotter(picture)
     for destination in filter(None, (table, picture)):
         destination.check(inputs_of(source))
-    api = engine.open()
+    api = backend.open()
     uses, found, without = _uses(api, source, word, most)
     if not uses:
         order = " Give the word first, and then the file." * os.path.isfile(word)  # noqa: PTH113 (never raises)
         raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.place}.{order}")
-    answer = api.cluster(
-        [_near_target(record.instance["text"], row) for record, row in uses],
-        k=int(k) if k.isdecimal() else k,
-        method=method,
-    )
+    options: dict[str, Any] = {"k": int(k) if k.isdecimal() else k, "method": method}
+    answer = api.cluster([_near_target(record.instance["text"], row) for record, row in uses], **options)
     drawn = f", of which {len(uses):,} were drawn" if found > len(uses) else ""
     lacking = f" Left out: {_counted(without, 'line')} without it." * bool(without)
     senses = _counted(len(answer.clusters), "sense")
     note(f"Found {senses} in {_counted(found, 'use')} of {quoted(word)}{drawn}.{lacking}")
     names = _distinct_names(answer.clusters)
     if table or format.style != "table":
-        excerpter = Excerpter(api.info().space.language, cache_folder(engine.cache))
+        excerpter = Excerpter(api.info().space.language, cache_folder(backend.cache))
         records, offsets = zip(*_excerpted(uses, excerpter), strict=True)
         # With the word beside its span, `train` notices a sentence that was edited.
         rows = [
@@ -88,8 +85,8 @@ def cluster(
         ]
         layout = Layout(("word", "start", "end", "cluster", "label"), vars, ("cluster", "text"))
         with sink_for(table, format) as sink:
-            [sheet] = sink.sheets([records], layout, excerpter, numbered=source.name != "the sentence")
-            sink.write(sheet, sheet.filled(rows))
+            [batch] = sink.batches([records], layout, excerpter, numbered=source.name != "the sentence")
+            sink.write(batch, batch.render(rows))
     if not table.is_stdout if table else format.style == "table":
         for one in answer.clusters:
             facts = [
@@ -123,7 +120,10 @@ def _distinct_names(clusters: "list[Cluster]") -> list[str]:
 
 
 def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tuple[Record, Any]], int, int]":
-    """Each use with its record, in the file's order; how many there are in all; and how many records have none."""
+    """A reservoir sample of at most `most` uses, each with its record, in the file's order.
+
+    Also gives how many uses there are in all, and how many records have none.
+    """
     drawn: list[tuple[int, Record, Any]] = []
     found, without, draw = 0, 0, random.Random(0)
     for records in source.batches(show_progress=True):
@@ -144,7 +144,7 @@ def _uses(api: "Api", source: "Source", word: str, most: int) -> "tuple[list[tup
 
 
 def _is_use_of(word: str, row: "Row", instance: dict[str, Any]) -> bool:
-    """An instance that names its own target keeps it, and that may be another word."""
+    """Whether a row is about `word`. It may not be, if its instance names a target of its own."""
     if not any(instance.get(field) is not None for field in ("word", "words", "lemma", "start", "index")):
         return True
     names = [word, row.word, row.lemma, instance.get("word"), instance.get("lemma")]
@@ -153,7 +153,7 @@ def _is_use_of(word: str, row: "Row", instance: dict[str, Any]) -> bool:
 
 
 def _with_text(record: "Record") -> "Record":
-    """XML and lists of tokens have no column of text, and `train` will need one."""
+    """The record with a column of text, which XML and lists of tokens lack and `train` will need."""
     from polyseme_app.cli.excerpts import text_column
 
     record = record._replace(instance={"text": record.instance.get("text") or " ".join(record.instance["tokens"])})
@@ -181,7 +181,7 @@ def train(
     context: Context,
     name: Annotated[str, Argument(help="What to call the model.")],
     text: Input,
-    engine: Engine,
+    backend: Backend,
     word: Annotated[str | None, Option("--word", "-w", help="The word meant, for lines that name none.")] = None,
     features: Annotated[str, Option(help="blend, or one of the paper's sets of features.")] = "blend",
     pooled: Annotated[bool, Option("--pooled", help="One classifier for all words, and for others too.")] = False,
@@ -193,7 +193,7 @@ def train(
     from polyseme.core.progress import progress_bars
     from polyseme.schema.results import Addition
 
-    source, api = text.open(words=[word] if word else (), labelled=True), engine.open()
+    source, api = text.open(words=[word] if word else (), labelled=True), backend.open()
     if add:
         old = api.model(name)
         differing = ["features"] * (features != old.features) + ["pooled"] * (pooled != old.pooled)
@@ -210,7 +210,7 @@ def train(
             bars.add_task(f"Training on {len(instances):,} instances", total=None)
             card = (api.add_instances if add else api.train)(name, instances, **options)
     except PolysemeError as error:
-        raise error if error.position is None else source.blamed(error.problem(), records) from None
+        raise error if error.position is None else source.error_at_line(error.problem(), records) from None
     source.report(card.errors, records)
     if isinstance(card, Addition):
         note(f"Added {_counted(card.added, 'use')}, and replaced {card.replaced:,}.")
@@ -218,7 +218,7 @@ def train(
 
 
 def _exists(api: "Api", name: str) -> bool:
-    """One that cannot be read may be from a later release."""
+    """A model that cannot be read exists too: it may be from a later release, and must not be replaced unasked."""
     try:
         api.model(name)
     except NotFoundError:
@@ -229,7 +229,7 @@ def _exists(api: "Api", name: str) -> bool:
 
 
 def models(
-    engine: Engine,
+    backend: Backend,
     name: Annotated[str | None, Argument(help="Show this model's card. With none, list them all.")] = None,
     delete: Annotated[bool, Option("--delete", help="Delete the model that is named.")] = False,
     as_json: Json = False,
@@ -237,7 +237,7 @@ def models(
     """List your models, show one, or delete one."""
     if delete and name is None:
         raise InputError("invalid_option", "Name the model to delete.")
-    api = engine.open()
+    api = backend.open()
     if name is None:
         listing = api.models()
         rows = [

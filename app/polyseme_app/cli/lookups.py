@@ -1,11 +1,14 @@
-"""Commands that look a word or a phrase up."""
+"""Commands that look a word or a phrase up.
+
+Choices such as --measure are passed on as typed, so that a bad one gets the library's own error.
+"""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from typer import Argument, Option
 
-from polyseme_app.cli.options import Cache, Domain, Engine, Input, Json, Kind, Parser, Pos, Space
+from polyseme_app.cli.options import Backend, Cache, Domain, Input, Json, Kind, Parser, Pos, Space
 from polyseme_app.cli.output import note, print_rows
 
 if TYPE_CHECKING:
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-_FAULTS_OF_A_RECORD = ("invalid_field", "invalid_phrase", "blank_text")
+_RECORD_ERROR_CODES = ("invalid_field", "invalid_phrase", "blank_text")
 
 
 def _print(results: "Sequence[Any]", as_json: bool, *columns: str) -> None:
@@ -31,7 +34,7 @@ def _print(results: "Sequence[Any]", as_json: bool, *columns: str) -> None:
 
 
 def _note_reading(lemma: str, pos: str | None, others: "Sequence[OtherReading]") -> None:
-    """A table has no room to say which word it is about."""
+    """Say which lemma the typed word was read as, which the table does not show."""
     named = ", ".join(f"{other.lemma} ({other.pos})" for other in others)
     note(f"Read as {lemma}{f' ({pos})' if pos else ''}.{f' Other readings: {named}.' if others else ''}")
 
@@ -46,7 +49,7 @@ def _answers(source: "Source", ask: "Callable[[dict[str, Any]], Result]") -> "It
             try:
                 answered.append((record.line, ask(record.instance)))
             except InputError as error:
-                if error.code not in _FAULTS_OF_A_RECORD:
+                if error.code not in _RECORD_ERROR_CODES:
                     raise
                 source.report([(error.at(0) if error.position is None else error).problem()], [record])
         yield answered
@@ -54,7 +57,7 @@ def _answers(source: "Source", ask: "Callable[[dict[str, Any]], Result]") -> "It
 
 def thesaurus(
     lemma: str,
-    engine: Engine,
+    backend: Backend,
     pos: Pos = None,
     k: Annotated[int, Option("--k", "-k", help="How many neighbours.")] = 10,
     domain: Domain = None,
@@ -62,14 +65,14 @@ def thesaurus(
     as_json: Json = False,
 ) -> None:
     """List a word's nearest neighbours."""
-    found = engine.open().thesaurus(lemma, pos=pos, k=k, domain=domain, contexts=contexts)
+    found = backend.open().thesaurus(lemma, pos=pos, k=k, domain=domain, contexts=cast(Any, contexts))
     _note_reading(found.lemma, found.pos, found.other_readings)
     _print(found.neighbours, as_json, "lemma", "score", "shared")
 
 
 def senses(
     lemma: str,
-    engine: Engine,
+    backend: Backend,
     pos: Pos = None,
     domain: Domain = None,
     dictionary: Annotated[str, Option(help="wordnet, or a dictionary of yours.")] = "wordnet",
@@ -77,7 +80,7 @@ def senses(
     as_json: Json = False,
 ) -> None:
     """Rank a word's senses, in general or in a domain."""
-    ranking = engine.open().senses(lemma, pos=pos, domain=domain, dictionary=dictionary, measure=measure)
+    ranking = backend.open().senses(lemma, pos=pos, domain=domain, dictionary=dictionary, measure=cast(Any, measure))
     _note_reading(ranking.lemma, ranking.pos, ranking.other_readings)
     _print(ranking.senses, as_json, "label", "score", "definition", "neighbours")
     note("Nothing voted, so this order means nothing." if ranking.fallback else f"Entropy: {ranking.entropy:.2f} bits.")
@@ -85,25 +88,25 @@ def senses(
 
 def preferences(
     verb: str,
-    engine: Engine,
+    backend: Backend,
     relation: Annotated[str, Option(help="object, subject, or a preposition as in prep_with.")] = "object",
     model: Annotated[str, Option(help="distributional, wordnet_types, tree_cut or resnik.")] = "distributional",
     domain: Domain = None,
     as_json: Json = False,
 ) -> None:
     """List the classes of noun that a verb takes."""
-    found = engine.open().preferences(verb, relation=relation, model=model, domain=domain)
+    found = backend.open().preferences(verb, relation=relation, model=cast(Any, model), domain=domain)
     _note_reading(found.verb, "VERB", found.other_readings)
     _print(found.classes, as_json, "label", "probability", "members")
 
 
 def compositionality(
-    text: Input, engine: Engine, kind: Annotated[Kind, Option(help="What the phrases are.")], as_json: Json = False
+    text: Input, backend: Backend, kind: Annotated[Kind, Option(help="What the phrases are.")], as_json: Json = False
 ) -> None:
     """Score how literal a phrase is, or each phrase of a file. Higher is more literal."""
-    from polyseme_app.cli.output import Table, json_lines
+    from polyseme_app.cli.output import TextTable, json_lines
 
-    source, api, table = text.open(), engine.open(), Table(sys.stdout.isatty())
+    source, api, table = text.open(), backend.open(), TextTable(sys.stdout.isatty())
 
     def score(instance: dict[str, Any]) -> "Phrase":
         return api.compositionality([instance.get("phrase") or instance.get("text", "")], kind=kind)[0]
@@ -124,20 +127,20 @@ def compositionality(
 def similarity(
     a: Annotated[str, Argument(help="A word, a phrase or, with --word, a sentence.")],
     b: Annotated[str, Argument(help="Another.")],
-    engine: Engine,
+    backend: Backend,
     word: Annotated[str | None, Option("--word", "-w", help="Compare this word's uses in two sentences.")] = None,
     as_json: Json = False,
 ) -> None:
     """Compare two words, phrases or uses of a word."""
     sides = [{"text": side, "word": word} if word else side for side in (a, b)]
-    _print(engine.open().similarity([sides]).results, as_json, "score", "same_sense", "fallback")
+    _print(backend.open().similarity([sides]).results, as_json, "score", "same_sense", "fallback")
 
 
-def domain(text: Input, engine: Engine, as_json: Json = False) -> None:
+def domain(text: Input, backend: Backend, as_json: Json = False) -> None:
     """Tell the domain of each sentence."""
-    from polyseme_app.cli.output import Table, json_lines
+    from polyseme_app.cli.output import TextTable, json_lines
 
-    api, table = engine.open(), Table(sys.stdout.isatty())
+    api, table = backend.open(), TextTable(sys.stdout.isatty())
     for answered in _answers(text.open(), lambda instance: api.domain(instance.get("text", ""))):
         shown = [
             {"line": line, "domain": found.domains[0].name, "probability": round(found.domains[0].probability, 3)}

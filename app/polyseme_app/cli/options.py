@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from polyseme.errors import InputError
-from polyseme_app.spacy_import import spare_pytorch
+from polyseme.files.records import FormatName
+from polyseme_app.spacy_import import skip_pytorch_import
 
 if TYPE_CHECKING:
     from polyseme.api import Api
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def setting(name: str, meaning: str, **more: Any) -> Any:
+    """An option that can also be given as a POLYSEME_* variable."""
     return Option(help=meaning, envvar=f"POLYSEME_{name.upper()}", show_default=False, **more)
 
 
@@ -44,8 +46,8 @@ Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ or ADV. Default: the wo
 
 
 @dataclass
-class Engine:
-    """Which Polyseme does the work."""
+class Backend:
+    """What answers a command: the service at `url`, or else the library in this process."""
 
     url: Url = None
     space: Space = None
@@ -54,7 +56,7 @@ class Engine:
     home: Home = None
 
     @property
-    def places(self) -> dict[str, Any]:
+    def locations(self) -> dict[str, Any]:
         return {"space": self.space, "parser": self.parser, "cache": self.cache, "home": self.home}
 
     def open(self) -> "Api":
@@ -64,17 +66,17 @@ class Engine:
             return Client(self.url)
         from polyseme import Polyseme
 
-        spare_pytorch(self.parser)
-        return Polyseme(**self.places)
+        skip_pytorch_import(self.parser)
+        return Polyseme(**self.locations)
 
 
 @dataclass
 class Input:
-    """What to read."""
+    """The argument and the options that say what a command reads, and how."""
 
     source: Annotated[str | None, Argument(help="A sentence or a file. With none, or -, standard input.")] = None
     format: Annotated[
-        Literal["text", "jsonl", "csv", "xml"] | None,
+        FormatName | None,
         Option(help="The input's format. Default: by its contents and name."),
     ] = None
     text_column: Annotated[str | None, Option(help="The heading of the sentences. Default: text or sentence.")] = None
@@ -101,10 +103,10 @@ class Input:
         return Source(self.source, self.format, self.encoding, named, self.skip_errors, ignored, words, labelled)
 
 
-def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer a parameter that is an Engine or an Input as that group's own options."""
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Expand a command's `Backend` or `Input` parameter into that class's fields, which Typer shows as options."""
     own = inspect.signature(command).parameters
-    groups = {name: parameter.annotation for name, parameter in own.items() if parameter.annotation in (Engine, Input)}
+    groups = {name: parameter.annotation for name, parameter in own.items() if parameter.annotation in (Backend, Input)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)

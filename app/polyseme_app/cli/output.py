@@ -29,12 +29,12 @@ def json_lines(values: Sequence[Any]) -> bytes:
 
 def csv_lines(rows: Sequence[Sequence[Any]], separator: str, on_terminal: bool) -> bytes:
     text = io.StringIO()
-    cells = (map(printable, map(_inert, row)) if on_terminal else map(_inert, row) for row in rows)
+    cells = (map(printable, map(_escape_formula, row)) if on_terminal else map(_escape_formula, row) for row in rows)
     csv.writer(text, delimiter=separator).writerows(cells)
     return text.getvalue().encode()
 
 
-def _inert(value: Any) -> str:
+def _escape_formula(value: Any) -> str:
     """A spreadsheet would run a cell such as =1+1, unless an apostrophe goes before it. Only text can be one."""
     text = cell_text(value)
     is_formula = _FORMULA.match(text) and isinstance(value, str | list | tuple) and not _NUMBER.fullmatch(text)
@@ -47,7 +47,7 @@ def cell_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-class Table:
+class TextTable:
     """Prints rows as they come, in columns as wide as the first rows need. On a terminal, it fits the window."""
 
     def __init__(self, on_terminal: bool, widths: Mapping[str, int] = {}) -> None:
@@ -82,10 +82,10 @@ def printable(value: Any) -> str:
 
 
 def print_rows(rows: Sequence[Cells], as_json: bool = False) -> None:
-    sys.stdout.buffer.write(json_lines(rows) if as_json else Table(sys.stdout.isatty()).lines(rows))
+    sys.stdout.buffer.write(json_lines(rows) if as_json else TextTable(sys.stdout.isatty()).lines(rows))
     sys.stdout.buffer.flush()
 
 
 def note(message: str) -> None:
-    """Something for the person, kept out of the data."""
+    """Print a message for the user on standard error, apart from the data."""
     print(printable(message), file=sys.stderr)

@@ -13,8 +13,8 @@ from typing import Any, Protocol, TypeVar
 from polyseme.api import Api
 from polyseme.errors import PolysemeError, UnavailableError
 from polyseme.schema.limits import UNLIMITED
-from polyseme_app.cli.options import Engine
-from polyseme_app.workers.processes import own_engine, worker_context
+from polyseme_app.cli.options import Backend
+from polyseme_app.workers.processes import worker_context, worker_engine
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -23,17 +23,19 @@ _AHEAD = 2
 
 
 class Runner(Protocol):
+    """Applies `work` to each task, and yields the tasks in order with their results."""
+
     def __call__(self, work: Callable[[Api, Task], Result], tasks: Iterable[Task]) -> Iterator[tuple[Task, Result]]: ...
 
 
 @contextmanager
-def runner(engine: Engine, workers: int) -> Iterator[Runner]:
+def runner(backend: Backend, workers: int) -> Iterator[Runner]:
     if workers == 1:
-        api = engine.open()
+        api = backend.open()
         yield lambda work, tasks: ((task, work(api, task)) for task in tasks)
         return
-    context = worker_context(engine.places, UNLIMITED.model_dump(), warm_up=False)
-    executor = ProcessPoolExecutor(workers, context, _begin)
+    context = worker_context(backend.locations, UNLIMITED.model_dump(), warm_up=False)
+    executor = ProcessPoolExecutor(workers, context, _initialize_worker)
     try:
         yield lambda work, tasks: _in_order(executor, work, tasks, _AHEAD * workers)
     except BrokenExecutor:
@@ -46,7 +48,7 @@ def runner(engine: Engine, workers: int) -> Iterator[Runner]:
 def _in_order(
     executor: Executor, work: Callable[[Api, Task], Result], tasks: Iterable[Task], ahead: int
 ) -> Iterator[tuple[Task, Result]]:
-    """Reads only so far `ahead`. A fault in the input is raised after all that came before it."""
+    """Keeps at most `ahead` tasks pending. An error in reading a task is raised after the results before it."""
     pending: deque[tuple[Task, Future[Result]]] = deque()
     unread, fault = iter(tasks), None
     while True:
@@ -63,17 +65,17 @@ def _in_order(
         raise fault
 
 
-class _OwnEngine(Api):
+class _WorkerApi(Api):
     def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
-        return own_engine().call(operation, body, name)
+        return worker_engine().call(operation, body, name)
 
 
 def _run(work: Callable[[Api, Task], Result], task: Task) -> Result:
-    return work(_OwnEngine(), task)
+    return work(_WorkerApi(), task)
 
 
-def _begin() -> None:
-    """An executor's workers must end when it tells them to, and would otherwise outlive a parent that was killed."""
+def _initialize_worker() -> None:
+    """Load the engine, and make the worker end on SIGTERM or when its parent dies."""
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -81,6 +83,6 @@ def _begin() -> None:
             os._exit(1)
 
     with suppress(PolysemeError):
-        own_engine()
+        worker_engine()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=follow_parent, daemon=True).start()

@@ -13,7 +13,7 @@ _KEYWORDS_SHOWN = 4
 
 
 def plotter(destination: Destination) -> Callable[[str, Clustering], None]:
-    """Checks what it can now, before the long work."""
+    """A function that draws a clustering. The suffix and Matplotlib are checked now, before the slow clustering."""
     path = destination.path
     if path.suffix.lower() not in _FORMATS:
         raise InputError("invalid_option", f"--plot is {path}. Name a file that ends in {', '.join(_FORMATS)}.")

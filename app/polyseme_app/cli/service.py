@@ -3,7 +3,7 @@
 import sys
 from typing import Annotated
 
-from polyseme_app.cli.options import Cache, Engine, Home, Json, Parser, Space, setting
+from polyseme_app.cli.options import Backend, Cache, Home, Json, Parser, Space, setting
 from polyseme_app.cli.output import json_lines, print_rows
 
 
@@ -40,18 +40,18 @@ def download(space: Space = None, parser: Parser = None, cache: Cache = None) ->
 
     from polyseme import Polyseme
     from polyseme.store.folders import cache_folder
-    from polyseme_app.warm_up import rehearse
+    from polyseme_app.warm_up import warm_up
 
     with TemporaryDirectory() as home:
-        rehearse(Polyseme(space=space, parser=parser, cache=cache, home=home))
+        warm_up(Polyseme(space=space, parser=parser, cache=cache, home=home))
     print(f"Ready. The cache is {cache_folder(cache)}")
 
 
-def info(engine: Engine, as_json: Json = False) -> None:
+def info(backend: Backend, as_json: Json = False) -> None:
     """Show the space, the models and the folders in use."""
     from polyseme.store.folders import cache_folder, home_folder
 
-    api = engine.open()
+    api = backend.open()
     about = api.info()
     if as_json:
         sys.stdout.buffer.write(json_lines([about]))
@@ -63,6 +63,6 @@ def info(engine: Engine, as_json: Json = False) -> None:
         "space": f"{about.space.rows:,} rows by {about.space.columns:,} columns ({about.space.language}), "
         f"from {about.space.build['words']:,} words",
         "models": ", ".join(card.name for card in api.models().models) or "none",
-        **({} if engine.url else {"cache": cache_folder(engine.cache), "home": home_folder(engine.home)}),
+        **({} if backend.url else {"cache": cache_folder(backend.cache), "home": home_folder(backend.home)}),
     }
     print_rows([{"what": name, "value": value} for name, value in facts.items()], as_json=False)

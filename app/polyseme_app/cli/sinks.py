@@ -16,15 +16,15 @@ from polyseme.files.records import Record
 from polyseme.store.atomic import begin_draft, commit_draft, followed, locked, replacing
 from polyseme_app.cli.destinations import Destination
 from polyseme_app.cli.excerpts import Excerpter
-from polyseme_app.cli.formats import Format
-from polyseme_app.cli.output import Table, note
-from polyseme_app.cli.sheets import Filled, Layout, Sheet
+from polyseme_app.cli.formats import OutputFormat
+from polyseme_app.cli.output import TextTable, note
+from polyseme_app.cli.rendering import Layout, OutputBatch, Rendered
 from polyseme_app.cli.sources import Source
 
 
 @dataclass
 class Checkpoint:
-    """All that a run needs to go on from a killed one: `done` records are in the first `size` bytes of its file."""
+    """The state from which a killed run resumes: `done` records are in the first `size` bytes of its file."""
 
     signature: str | None = None
     size: int = 0
@@ -35,31 +35,38 @@ class Checkpoint:
 
 @dataclass
 class Sink:
+    """An open output, which keeps its checkpoint up to date as batches are written."""
+
     stream: IO[bytes]
-    format: Format
+    format: OutputFormat
     checkpoint: Checkpoint = field(default_factory=Checkpoint)
     after_batch: Callable[[], None] = lambda: None
 
-    def sheets(
-        self, batches: Iterable[Sequence[Record]], layout: Layout, excerpter: Excerpter, *, numbered: bool
-    ) -> Iterator[Sheet]:
-        """One for each batch, less the records that are done. The first decides the input's columns."""
+    def batches(
+        self, inputs: Iterable[Sequence[Record]], layout: Layout, excerpter: Excerpter, *, numbered: bool
+    ) -> Iterator[OutputBatch]:
+        """An output batch for each input batch, without the records that a resumed run has written.
+
+        The first decides the input's columns.
+        """
         state, style, on_terminal = self.checkpoint, self.format.style, self.stream.isatty()
         read, resumed = 0, state.done
-        for batch in batches:
+        for batch in inputs:
             records, read = batch[max(resumed - read, 0) :], read + len(batch)
             if records:
                 if state.kept is None:
                     state.kept = list(dict.fromkeys(name for record in records for name in record.cells))
-                yield Sheet(records, read - len(records), state.kept, style, layout, excerpter, numbered, on_terminal)
+                yield OutputBatch(
+                    records, read - len(records), state.kept, style, layout, excerpter, numbered, on_terminal
+                )
 
-    def write(self, sheet: Sheet, filled: Filled) -> None:
-        if not isinstance(filled, bytes):
-            table = Table(self.stream.isatty(), self.checkpoint.widths)
-            filled, self.checkpoint.widths = table.lines(filled), table.widths
-        self.stream.write(self.format.compress(filled))
+    def write(self, batch: OutputBatch, rendered: Rendered) -> None:
+        if not isinstance(rendered, bytes):
+            table = TextTable(self.stream.isatty(), self.checkpoint.widths)
+            rendered, self.checkpoint.widths = table.lines(rendered), table.widths
+        self.stream.write(self.format.compress(rendered))
         self.stream.flush()
-        self.checkpoint.done += len(sheet.records)
+        self.checkpoint.done += len(batch.records)
         self.after_batch()
 
 
@@ -78,7 +85,7 @@ def signature_of(source: Source, job: object) -> str | None:
 
 
 @contextmanager
-def sink_for(output: Destination | None, format: Format, signature: str | None = None) -> Iterator[Sink]:
+def sink_for(output: Destination | None, format: OutputFormat, signature: str | None = None) -> Iterator[Sink]:
     """A run with a `signature` resumes one that had the same."""
     if output is None:
         yield Sink(sys.stdout.buffer, format)
@@ -94,7 +101,7 @@ def sink_for(output: Destination | None, format: Format, signature: str | None =
 
 
 @contextmanager
-def _file_sink(output: Destination, format: Format, signature: str | None) -> Iterator[Sink]:
+def _file_sink(output: Destination, format: OutputFormat, signature: str | None) -> Iterator[Sink]:
     target = followed(output.path)
     partial, marker = (target.with_name(f"{target.name}.{suffix}") for suffix in ("partial", "resume"))
     state = Checkpoint(signature)
@@ -106,7 +113,7 @@ def _file_sink(output: Destination, format: Format, signature: str | None) -> It
     if not state.done:
         marker.unlink(missing_ok=True)
 
-    def remember() -> None:
+    def save_checkpoint() -> None:
         if signature:
             state.size = stream.tell()
             with replacing(marker) as draft:
@@ -120,7 +127,7 @@ def _file_sink(output: Destination, format: Format, signature: str | None) -> It
             if not state.size:
                 # Without this mark, Excel reads UTF-8 as something else.
                 stream.write(format.compress(codecs.BOM_UTF8 * (format.style in ("csv", "tsv"))))
-            yield Sink(stream, format, state, remember)
+            yield Sink(stream, format, state, save_checkpoint)
         commit_draft(partial, target)
         marker.unlink(missing_ok=True)
     except InputError:

@@ -10,15 +10,15 @@ from typing import IO
 
 from polyseme.core.progress import progress_bars
 from polyseme.errors import InputError, PolysemeError, Problem, quoted
-from polyseme.files.reading import Format, read_records
-from polyseme.files.records import Record, bad_file, no_input
+from polyseme.files.reading import read_records
+from polyseme.files.records import FormatName, Record, bad_file, no_input
 from polyseme.schema.instances import holds_spans
 from polyseme_app.cli.file_names import require_sentence
 from polyseme_app.cli.output import note
 
 _RECORDS_AT_ONCE = 500
 _CHARACTERS_AT_ONCE = 100_000
-_WORTH_A_BAR = 200_000
+_BYTES_FOR_PROGRESS_BAR = 200_000
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Source:
     """`given` is a sentence, a path, or "-" or None for standard input. The options are those of `read_records`."""
 
     given: str | None
-    kind: Format | None = None
+    kind: FormatName | None = None
     encoding: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
     skip_errors: bool = False
@@ -76,14 +76,15 @@ class Source:
     def report(self, problems: list[Problem], records: Sequence[Record]) -> None:
         """Stop at the first bad instance or, if asked to skip them, name each."""
         for problem in problems:
-            self._pass_over(self.blamed(problem, records))
+            self._raise_or_skip(self.error_at_line(problem, records))
 
-    def _pass_over(self, error: PolysemeError) -> None:
+    def _raise_or_skip(self, error: PolysemeError) -> None:
         if not self.skip_errors:
             raise error from None
         note(f"Skipped {error}")
 
-    def blamed(self, problem: Problem, records: Sequence[Record]) -> PolysemeError:
+    def error_at_line(self, problem: Problem, records: Sequence[Record]) -> PolysemeError:
+        """An instance's error, with the file and the line in place of its position among `records`."""
         detail = problem.detail.partition(": ")[2]
         if self.name == "the sentence":
             return InputError(problem.code, detail)
@@ -100,7 +101,7 @@ class Source:
                 stream: IO[bytes] = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
             except OSError as error:
                 raise bad_file(self.name, f"this cannot be read ({error.strerror}).") from None
-            if path and show_progress and (size := path.stat().st_size) > _WORTH_A_BAR:
+            if path and show_progress and (size := path.stat().st_size) > _BYTES_FOR_PROGRESS_BAR:
                 stream = stack.enter_context(progress_bars()).wrap_file(stream, size, description=path.name)  # type: ignore[arg-type]
             yield from read_records(
                 stream,
@@ -112,12 +113,12 @@ class Source:
                 words=self.words,
                 labelled=self.labelled,
                 most_unpacked=None,
-                on_bad_line=self._pass_over,
+                on_bad_line=self._raise_or_skip,
             )
 
 
 def _hint(code: str, record: Record, records: Sequence[Record]) -> str:
-    """What the file adds to an instance's error."""
+    """Advice on reading the file, to append to an instance's error."""
     if code in ("word_not_found", "blank_text") and record.column:
         return f" The text was read from the column {quoted(record.column)}."
     if code == "missing_label":

@@ -8,22 +8,22 @@ from typer import Context, Option
 
 from polyseme.errors import InputError
 from polyseme_app.cli.conflicts import Force, refuse_unused
-from polyseme_app.cli.options import Csv, Domain, Engine, Input, Json, Output, Word, Workers
+from polyseme_app.cli.options import Backend, Csv, Domain, Input, Json, Output, Word, Workers
 
 if TYPE_CHECKING:
     from polyseme.api import Api
     from polyseme.errors import Problem
-    from polyseme_app.cli.sheets import Filled, Sheet
+    from polyseme_app.cli.rendering import OutputBatch, Rendered
     from polyseme_app.cli.sources import Source
 
-# Less than this is done before more processes would pay for their start.
+# A smaller file is finished before worker processes would repay their start-up time.
 _BYTES_WORTH_WORKERS = 500_000
 
 
 def disambiguate(
     context: Context,
     text: Input,
-    engine: Engine,
+    backend: Backend,
     word: Word = None,
     model: Annotated[
         str, Option("--model", "-m", help="wordnet, ranking, or a model or dictionary of yours.")
@@ -39,13 +39,13 @@ def disambiguate(
 ) -> None:
     """Give each word its sense, with the clues."""
     options = {"model": model, "domain": domain, "top": top, "min_probability": min_probability}
-    _stream("disambiguate", context, text, engine, word, options, workers, output, force, as_json, as_csv)
+    _stream("disambiguate", context, text, backend, word, options, workers, output, force, as_json, as_csv)
 
 
 def vector(
     context: Context,
     text: Input,
-    engine: Engine,
+    backend: Backend,
     word: Word = None,
     representation: Annotated[Literal["token", "type", "compact"], Option()] = "token",
     composition: Annotated[Literal["multiply", "add"], Option()] = "multiply",
@@ -62,13 +62,13 @@ def vector(
     """Give each word's vector in its sentence."""
     clues = {"max_path": max_path, "filter": clue_filter, "top": int(top) if top and top.isdecimal() else top}
     options = {"representation": representation, "composition": composition, "clues": clues, "normalize": normalize}
-    _stream("token_vector", context, text, engine, word, options, workers, output, force, as_json, as_csv)
+    _stream("token_vector", context, text, backend, word, options, workers, output, force, as_json, as_csv)
 
 
 def substitutes(
     context: Context,
     text: Input,
-    engine: Engine,
+    backend: Backend,
     word: Word = None,
     top: Annotated[int, Option(help="How many to list.")] = 10,
     workers: Workers = None,
@@ -78,14 +78,14 @@ def substitutes(
     as_csv: Csv = False,
 ) -> None:
     """List what could replace each word in its sentence."""
-    _stream("substitutes", context, text, engine, word, {"top": top}, workers, output, force, as_json, as_csv)
+    _stream("substitutes", context, text, backend, word, {"top": top}, workers, output, force, as_json, as_csv)
 
 
 def _stream(
     operation: str,
     context: Context,
     text: Input,
-    engine: Engine,
+    backend: Backend,
     words: list[str] | None,
     options: dict[str, Any],
     workers: int | None,
@@ -113,18 +113,18 @@ def _stream(
     # A line of a file that lacks the word is no error, but a sentence that was typed is.
     options |= {"word": words[0]} if words and is_sentence and len(words) == 1 else {"words": words or None}
     found = 0
-    with runner(engine, 1 if engine.url or is_sentence else workers or _workers_for(source)) as run:
-        [(_, (language, basis))] = run(partial(_checked_basis, operation), [options])
-        signature = signature_of(source, (operation, options, format.style, basis)) if to_file else None
+    with runner(backend, 1 if backend.url or is_sentence else workers or _workers_for(source)) as run:
+        [(_, (language, versions))] = run(partial(_language_and_versions, operation), [options])
+        signature = signature_of(source, (operation, options, format.style, versions)) if to_file else None
         with sink_for(output, format, signature) as sink:
-            batches = source.batches(show_progress=not sink.stream.isatty())
-            excerpter = Excerpter(language, cache_folder(engine.cache))
-            sheets = sink.sheets(batches, LAYOUTS[operation], excerpter, numbered=not is_sentence)
-            for sheet, (filled, rows, errors) in run(partial(_answered, operation, options), sheets):
-                source.report(errors, sheet.records)
-                sink.write(sheet, filled)
+            inputs = source.batches(show_progress=not sink.stream.isatty())
+            excerpter = Excerpter(language, cache_folder(backend.cache))
+            batches = sink.batches(inputs, LAYOUTS[operation], excerpter, numbered=not is_sentence)
+            for batch, (rendered, rows, errors) in run(partial(_answer_and_render, operation, options), batches):
+                source.report(errors, batch.records)
+                sink.write(batch, rendered)
                 found += rows
-            if to_file and next(run(partial(_checked_basis, operation), [options]))[1] != (language, basis):
+            if to_file and next(run(partial(_language_and_versions, operation), [options]))[1] != (language, versions):
                 detail = "The model, a domain or the service changed during the run, so its rows would be a mixture."
                 raise InputError("model_changed", f"{detail} Run it again.")
     if to_file:
@@ -139,8 +139,9 @@ def _workers_for(source: "Source") -> int:
     return default_workers() if source.path and source.path.stat().st_size > _BYTES_WORTH_WORKERS else 1
 
 
-def _checked_basis(operation: str, api: "Api", options: dict[str, Any]) -> tuple[str, object]:
-    """The language, and what decides the rows besides the options, which an empty call checks."""
+def _language_and_versions(operation: str, api: "Api", options: dict[str, Any]) -> tuple[str, object]:
+    """The space's language, and the versions of all that decides the rows besides the options."""
+    # An empty call refuses bad options before any output is opened.
     getattr(api, operation)([], **options)
     info, domain = api.info(), (options.get("domain") or "general").lower()
     used = ("parser", "model/wordnet", f"model/{options.get('model')}", "domain/general", f"domain/{domain}")
@@ -152,8 +153,8 @@ def _checked_basis(operation: str, api: "Api", options: dict[str, Any]) -> tuple
     return info.space.language, (info.version, info.space.fingerprint, fingerprints)
 
 
-def _answered(
-    operation: str, options: dict[str, Any], api: "Api", sheet: "Sheet"
-) -> "tuple[Filled, int, list[Problem]]":
-    answer = getattr(api, operation)([record.instance for record in sheet.records], on_error="skip", **options)
-    return sheet.filled(answer.results), len(answer), answer.errors
+def _answer_and_render(
+    operation: str, options: dict[str, Any], api: "Api", batch: "OutputBatch"
+) -> "tuple[Rendered, int, list[Problem]]":
+    answer = getattr(api, operation)([record.instance for record in batch.records], on_error="skip", **options)
+    return batch.render(answer.results), len(answer), answer.errors

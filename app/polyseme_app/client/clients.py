@@ -3,9 +3,9 @@
 import asyncio
 import os
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Self
 from urllib.request import getproxies
 
 import httpx
@@ -13,11 +13,9 @@ import httpx
 from polyseme.api import Api
 from polyseme.core.network import PROXY_VARIABLES, HttpClient, http_client
 from polyseme.errors import InputError, UnavailableError
-from polyseme_app.client.conversation import Conversation
+from polyseme_app.client.async_api import AsyncApi
+from polyseme_app.client.planner import RequestPlanner
 from polyseme_app.wire import JSON
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 _LOCAL = "http://127.0.0.1:8000"
 
@@ -34,7 +32,7 @@ def _connection(kind: Callable[..., HttpClient], url: str, api_key: str | None, 
 
 
 @contextmanager
-def _reaching(http: httpx.Client | httpx.AsyncClient) -> Iterator[None]:
+def _connection_errors(http: httpx.Client | httpx.AsyncClient) -> Iterator[None]:
     try:
         yield
     except httpx.RequestError as error:
@@ -52,7 +50,7 @@ class Client(Api):
         self, url: str = _LOCAL, *, api_key: str | None = None, timeout: float = 600, retries: int = 5
     ) -> None:
         self._http = _connection(httpx.Client, url, api_key, timeout)
-        self._conversation = Conversation(self._http, retries)
+        self._planner = RequestPlanner(self._http, retries)
 
     def close(self) -> None:
         self._http.close()
@@ -64,8 +62,8 @@ class Client(Api):
         self.close()
 
     def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
-        steps, reply = self._conversation.call(operation, body, name), None
-        with _reaching(self._http):
+        steps, reply = self._planner.call(operation, body, name), None
+        with _connection_errors(self._http):
             try:
                 while True:
                     step = steps.send(reply)
@@ -74,45 +72,14 @@ class Client(Api):
                 return done.value
 
 
-def _awaited(
-    method: Callable[Concatenate[Api, Arguments], Result],
-) -> Callable[Concatenate["AsyncClient", Arguments], Awaitable[Result]]:
-    """A method of Api returns what `_call` does, which here is a coroutine. Only its type changes."""
-    return cast(Any, method)  # type: ignore[no-any-return]
-
-
-class AsyncClient:
+class AsyncClient(AsyncApi):
     """As `Client`, with methods to await."""
 
     def __init__(
         self, url: str = _LOCAL, *, api_key: str | None = None, timeout: float = 600, retries: int = 5
     ) -> None:
         self._http = _connection(httpx.AsyncClient, url, api_key, timeout)
-        self._conversation = Conversation(self._http, retries)
-
-    token_vector = _awaited(Api.token_vector)
-    cluster = _awaited(Api.cluster)
-    disambiguate = _awaited(Api.disambiguate)
-    train = _awaited(Api.train)
-    add_instances = _awaited(Api.add_instances)
-    instances = _awaited(Api.instances)
-    model = _awaited(Api.model)
-    models = _awaited(Api.models)
-    delete_model = _awaited(Api.delete_model)
-    similarity = _awaited(Api.similarity)
-    substitutes = _awaited(Api.substitutes)
-    find = _awaited(Api.find)
-    read_file = _awaited(Api.read_file)
-    thesaurus = _awaited(Api.thesaurus)
-    senses = _awaited(Api.senses)
-    domain = _awaited(Api.domain)
-    preferences = _awaited(Api.preferences)
-    compositionality = _awaited(Api.compositionality)
-    put_dictionary = _awaited(Api.put_dictionary)
-    dictionary = _awaited(Api.dictionary)
-    dictionaries = _awaited(Api.dictionaries)
-    delete_dictionary = _awaited(Api.delete_dictionary)
-    info = _awaited(Api.info)
+        self._planner = RequestPlanner(self._http, retries)
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -124,8 +91,8 @@ class AsyncClient:
         await self.aclose()
 
     async def _call(self, operation: str, body: dict[str, Any] | None = None, name: str | None = None) -> Any:
-        steps, reply = self._conversation.call(operation, body, name), None
-        with _reaching(self._http):
+        steps, reply = self._planner.call(operation, body, name), None
+        with _connection_errors(self._http):
             try:
                 while True:
                     step = steps.send(reply)

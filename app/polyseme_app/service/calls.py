@@ -9,10 +9,10 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from polyseme.errors import InputError, MalformedError, PolysemeError, UnsupportedMediaError, quoted
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.endpoints import ENDPOINTS
+from polyseme_app.service.disconnects import unless_disconnected
 from polyseme_app.service.guards import check_may_write, problem_response
-from polyseme_app.service.hang_ups import unless_hung_up
 from polyseme_app.service.monitoring import OPERATION
 from polyseme_app.service.pool import Pool
 from polyseme_app.settings import Settings
@@ -29,12 +29,12 @@ class Call:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope[OPERATION] = self.operation
         try:
-            if ENDPOINTS[self.operation].writes:
+            if OPERATIONS[self.operation].writes:
                 check_may_write(self.settings)
             with self.pool.admission():
                 body = await self._body(scope, receive)
                 name = scope.get("path_params", {}).get("argument")
-                status, answer = await unless_hung_up(receive, self.pool.run(self.operation, name, body))
+                status, answer = await unless_disconnected(receive, self.pool.run(self.operation, name, body))
             media_type = wire.JSON if status < HTTPStatus.BAD_REQUEST else wire.PROBLEM_TYPE
             response = Response(answer, status, None, media_type if answer else None)
         except PolysemeError as error:

@@ -1,29 +1,29 @@
-"""The work that waits for a worker."""
+"""The queue of jobs that wait for a worker, in which small requests are merged into micro-batches."""
 
 import asyncio
 import time
 from dataclasses import dataclass, field
 
-from polyseme_app.endpoints import ITEMS_OF
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app.workers.frames import Frame
-from polyseme_app.workers.sharing import Share
+from polyseme_app.workers.sharding import Shard
 
 SHORT_BODY = 16_000
 """About a hundred sentences: a tenth of a second's work."""
 
 _SMALL_BODY = 4_000
-_MOST_GATHERED = 32
+_MICRO_BATCH_SIZE = 32
 # It retrains a whole model, however little it is sent.
 _ALWAYS_LONG = "add_instances"
 
 
 @dataclass(eq=False)
 class Job:
-    """One request, a share of one, or several small ones for one operation that came while the workers were busy."""
+    """One request, one shard of a large request, or a micro-batch of small requests for the same operation."""
 
     operation: str
     name: str | None
-    share: Share | None
+    shard: Shard | None
     is_long: bool
     since: float = field(default_factory=time.monotonic)
     bodies: list[bytes] = field(default_factory=list)
@@ -35,19 +35,19 @@ class Job:
 
 
 class Jobs:
-    """`waiting` is in order of arrival."""
+    """The queue. `waiting` is in order of arrival."""
 
     def __init__(self) -> None:
         self.waiting: list[Job] = []
-        self._gathering: dict[str, Job] = {}
+        self._open_batches: dict[str, Job] = {}
 
-    def add(self, operation: str, name: str | None, body: bytes, share: Share | None) -> asyncio.Future[Frame]:
-        is_small = ITEMS_OF.get(operation) == "instances" and len(body) <= _SMALL_BODY
-        job = self._gathering.get(operation) if is_small else None
-        if job is None or len(job.bodies) == _MOST_GATHERED:
-            self.waiting.append(job := Job(operation, name, share, len(body) > SHORT_BODY or operation == _ALWAYS_LONG))
+    def add(self, operation: str, name: str | None, body: bytes, shard: Shard | None) -> asyncio.Future[Frame]:
+        is_small = OPERATIONS[operation].items == "instances" and len(body) <= _SMALL_BODY
+        job = self._open_batches.get(operation) if is_small else None
+        if job is None or len(job.bodies) == _MICRO_BATCH_SIZE:
+            self.waiting.append(job := Job(operation, name, shard, len(body) > SHORT_BODY or operation == _ALWAYS_LONG))
             if is_small:
-                self._gathering[operation] = job
+                self._open_batches[operation] = job
         job.bodies.append(body)
         job.answers.append(answer := asyncio.get_running_loop().create_future())
         return answer
@@ -57,9 +57,10 @@ class Jobs:
             self.take(job)
 
     def take(self, job: Job) -> Job:
+        """Remove a job from the queue, and drop those of its requests that were cancelled."""
         self.waiting.remove(job)
-        if self._gathering.get(job.operation) is job:
-            del self._gathering[job.operation]
+        if self._open_batches.get(job.operation) is job:
+            del self._open_batches[job.operation]
         if len(job.answers) > 1 and not job.is_abandoned:
             wanted = [at for at, answer in enumerate(job.answers) if not answer.cancelled()]
             job.bodies, job.answers = [job.bodies[at] for at in wanted], [job.answers[at] for at in wanted]

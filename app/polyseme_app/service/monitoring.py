@@ -16,7 +16,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 OPERATION = "polyseme.operation"
-"""Where in its scope a request's operation is named. Paths can hold users' words, so they are never recorded."""
+"""The key of the operation's name in an ASGI scope. Paths can hold users' words, so they are never recorded."""
 
 _REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)

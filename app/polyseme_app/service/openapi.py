@@ -13,7 +13,6 @@ from typing_extensions import TypedDict
 from polyseme.api import Api
 from polyseme.errors import Problem
 from polyseme.schema.operations import OPERATIONS
-from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.wire import JSON, PROBLEM_TYPE
 
 
@@ -37,7 +36,8 @@ class _Schemas(GenerateJsonSchema):
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    types = dict.fromkeys([*(kind for pair in OPERATIONS.values() for kind in pair if kind), Problem, Health])
+    used = (kind for operation in OPERATIONS.values() for kind in (operation.request, operation.result) if kind)
+    types = dict.fromkeys([*used, Problem, Health])
     references, definitions = TypeAdapter.json_schemas(
         [(kind, "validation", TypeAdapter(kind)) for kind in types],
         ref_template="#/components/schemas/{model}",
@@ -59,24 +59,24 @@ def openapi_document() -> dict[str, Any]:
         }
 
     paths: dict[str, dict[str, Any]] = {}
-    for name, endpoint in ENDPOINTS.items():
-        request, result = OPERATIONS[name]
+    for name, operation in OPERATIONS.items():
+        request, result = operation.request, operation.result
         entry = {"operationId": name, "summary": getattr(Api, name).__doc__, "responses": responses(result)}
         parameters = []
-        if endpoint.parameter:
-            place = {"name": endpoint.parameter, "in": "path", "required": True}
-            example = {"example": endpoint.example_argument} if endpoint.example_argument else {}
-            if endpoint.parameter == "name" and endpoint.method != "PUT":
+        if operation.parameter:
+            place = {"name": operation.parameter, "in": "path", "required": True}
+            example = {"example": operation.example_argument} if operation.example_argument else {}
+            if operation.parameter == "name" and operation.method != "PUT":
                 place["description"] = "One that PUT has stored. Run its example first."
             parameters.append(place | {"schema": {"type": "string", "minLength": 1}, **example})
-        if request and endpoint.method == "GET":
+        if request and operation.method == "GET":
             for field, schema in request.model_json_schema()["properties"].items():
-                example = {"example": endpoint.example_fields[field]} if field in endpoint.example_fields else {}
+                example = {"example": operation.example_fields[field]} if field in operation.example_fields else {}
                 parameters.append({"name": field, "in": "query", "schema": schema, **example})
         elif request:
-            entry["requestBody"] = {"required": True, **content(request, example=endpoint.example_fields)}
+            entry["requestBody"] = {"required": True, **content(request, example=operation.example_fields)}
         entry |= {"parameters": parameters} if parameters else {}
-        paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = entry
+        paths.setdefault(operation.path, {})[operation.method.lower()] = entry
     health = {"operationId": "health", "summary": "Whether the service is ready.", "security": []}
     paths["/health"] = {"get": {**health, "responses": responses(Health)}}
     text = {"text/plain": {"schema": {"type": "string"}}}

@@ -11,33 +11,35 @@ from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
 
 from polyseme.errors import PolysemeError, UnavailableError
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.endpoints import ITEMS_OF
 from polyseme_app.service.jobs import SHORT_BODY, Jobs
 from polyseme_app.service.monitoring import log
 from polyseme_app.service.worker import Worker, fail, running_worker, stopped
 from polyseme_app.settings import Settings
 from polyseme_app.workers.frames import Frame
 from polyseme_app.workers.processes import default_workers, worker_context
-from polyseme_app.workers.sharing import Share, joined_shares
+from polyseme_app.workers.sharding import Shard, join_shards
 
 _RESTART_PAUSE = 2.0
-_LAST_WORDS = 0.2
+_FLUSH_SECONDS = 0.2
 # A job can be slow though its body is short: a model may need retraining, or a lookup its tables.
-_PATIENCE = 0.25
+_SECONDS_BEFORE_SPARE = 0.25
 
 
 class Pool:
+    """`size` workers and the spare. `admitted` counts requests waiting or running, and `renewed` replaced workers."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.size = settings.workers or default_workers()
         self._context = worker_context(
-            settings.places, settings.limits.model_dump(), warm_up=True, is_public=settings.is_public
+            settings.locations, settings.limits.model_dump(), warm_up=True, is_public=settings.is_public
         )
         self._jobs = Jobs()
         self._workers: list[Worker | None] = [None] * (self.size + 1)
         """The last is the spare."""
-        self._reminder: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self.admitted = self.renewed = 0
 
     @property
@@ -48,19 +50,19 @@ class Pool:
     async def running(self) -> AsyncIterator[None]:
         """Entered once every worker is ready."""
         starts = [asyncio.get_running_loop().create_future() for _ in self._workers]
-        keepers = [asyncio.create_task(self._keep(place, started)) for place, started in enumerate(starts)]
+        supervisors = [asyncio.create_task(self._supervise(slot, started)) for slot, started in enumerate(starts)]
         try:
             for failure in filter(None, await asyncio.gather(*starts)):
                 raise failure
             yield
         finally:
-            for keeper in keepers:
-                keeper.cancel()
-            await asyncio.gather(*keepers, return_exceptions=True)
+            for supervisor in supervisors:
+                supervisor.cancel()
+            await asyncio.gather(*supervisors, return_exceptions=True)
             if self.admitted:
                 # The stop was forced. Those who wait are told, and given a moment for their answers to leave.
                 self._fail_waiting()
-                await asyncio.sleep(_LAST_WORDS)
+                await asyncio.sleep(_FLUSH_SECONDS)
 
     @contextmanager
     def admission(self) -> Iterator[None]:
@@ -86,24 +88,25 @@ class Pool:
             raise
 
     async def _answer(self, operation: str, name: str | None, body: bytes) -> Frame:
-        if operation in ITEMS_OF and (among := min(self.size, len(body) // SHORT_BODY)) > 1:
-            shares = await asyncio.gather(*(self._add(operation, name, body, Share(at, among)) for at in range(among)))
-            codes = {None if status == HTTPStatus.OK else wire.decode_problem(said).code for status, said in shares}
-            if codes == {None} and (whole := joined_shares([part for _, part in shares])):
+        if OPERATIONS[operation].items and (total := min(self.size, len(body) // SHORT_BODY)) > 1:
+            shards = await asyncio.gather(*(self._add(operation, name, body, Shard(at, total)) for at in range(total)))
+            codes = {None if status == HTTPStatus.OK else wire.decode_problem(part).code for status, part in shards}
+            if codes == {None} and (whole := join_shards([part for _, part in shards])):
                 return HTTPStatus.OK, whole
             if codes == {"max_answer_values"}:
                 self._settings.check("max_answer_values", self._settings.max_answer_values + 1)
-            # Only the whole can tell which error comes first, or whether the shares were merely uneven.
-            # It also reads its model only once.
-            del shares
+            # Answer it unsharded: that finds the first error, holds the answer to the whole limit and not to a
+            # shard's part of it, and uses one version of the model.
+            del shards
         return await self._add(operation, name, body)
 
-    def _add(self, operation: str, name: str | None, body: bytes, share: Share | None = None) -> asyncio.Future[Frame]:
-        answer = self._jobs.add(operation, name, body, share)
-        self._hand_out()
+    def _add(self, operation: str, name: str | None, body: bytes, shard: Shard | None = None) -> asyncio.Future[Frame]:
+        answer = self._jobs.add(operation, name, body, shard)
+        self._dispatch()
         return answer
 
-    def _hand_out(self) -> None:
+    def _dispatch(self) -> None:
+        """Give waiting jobs to free workers, and a short one to the spare if it is or may be held up."""
         waiting, (*workers, spare) = self._jobs.waiting, self._workers
         for worker in workers:
             if waiting and worker and worker.is_free:
@@ -113,39 +116,39 @@ class Pool:
         if not (spare and spare.is_free and (short := next((job for job in waiting if not job.is_long), None))):
             return
         ahead = [waiting[0], *(worker.job for worker in workers if worker and worker.job)]
-        if any(job.is_long for job in ahead) or (left := short.since + _PATIENCE - time.monotonic()) <= 0:
+        if any(job.is_long for job in ahead) or (left := short.since + _SECONDS_BEFORE_SPARE - time.monotonic()) <= 0:
             spare.take(self._jobs.take(short))
-        elif not self._reminder:
-            self._reminder = asyncio.get_running_loop().call_later(left, self._remind)
+        elif not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(left, self._on_timer)
 
-    def _remind(self) -> None:
-        self._reminder = None
-        self._hand_out()
+    def _on_timer(self) -> None:
+        self._timer = None
+        self._dispatch()
 
     def _fail_waiting(self) -> None:
         fail(map(self._jobs.take, self._jobs.waiting.copy()))
 
-    async def _keep(self, place: int, started: asyncio.Future[PolysemeError | None]) -> None:
-        """Keep a worker in one place. `started` gets how the first start went.
+    async def _supervise(self, slot: int, started: asyncio.Future[PolysemeError | None]) -> None:
+        """Keep a worker running in one slot. `started` is given the first start's error, or None.
 
         One that dies is replaced, and so is one that has grown: no allocator gives back all that a large job took.
         """
         while True:
             try:
-                async with running_worker(self._context, self._settings.max_worker_megabytes, self._hand_out) as worker:
-                    self._workers[place] = worker
+                async with running_worker(self._context, self._settings.max_worker_megabytes, self._dispatch) as worker:
+                    self._workers[slot] = worker
                     if not started.done():
                         started.set_result(None)
-                    self._hand_out()
+                    self._dispatch()
                     await worker.ended.wait()
-                if not worker.is_outgrown:
+                if not worker.is_over_memory:
                     raise stopped()
                 self.renewed += 1
             except PolysemeError as error:
                 if not started.done():
                     started.set_result(error)
                     return
-                had_started, self._workers[place] = self._workers[place], None
+                had_started, self._workers[slot] = self._workers[slot], None
                 log(event="worker_stopped" if had_started else "worker_failed_to_start", detail=error.detail)
                 if not had_started:
                     if not self.alive:

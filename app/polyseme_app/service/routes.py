@@ -9,8 +9,8 @@ from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from polyseme.errors import PolysemeError, UnavailableError, quoted
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.endpoints import ENDPOINTS
 from polyseme_app.service.calls import Call
 from polyseme_app.service.guards import Guards, problem_response
 from polyseme_app.service.monitoring import Metrics, Monitor
@@ -46,12 +46,12 @@ def create_app(settings: Settings, pool: Pool) -> ASGIApp:
     app.add_route("/health", health)
     app.add_route("/metrics", exposition)
     fixed: dict[tuple[str, str], Call] = {}
-    for operation, endpoint in ENDPOINTS.items():
-        call = Call(operation, settings, pool)
+    for name, operation in OPERATIONS.items():
+        call = Call(name, settings, pool)
         # A name may hold a slash here, so that "../x" is refused with the reason.
-        app.router.routes.append(Route(endpoint.address("{argument:path}"), call, methods=[endpoint.method]))
-        if not endpoint.parameter:
-            fixed[endpoint.method, endpoint.path] = call
+        app.router.routes.append(Route(operation.address("{argument:path}"), call, methods=[operation.method]))
+        if not operation.parameter:
+            fixed[operation.method, operation.path] = call
 
     async def routed(scope: Scope, receive: Receive, send: Send) -> None:
         # FastAPI's layers would be a tenth of the time that one sentence takes.

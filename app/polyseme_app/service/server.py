@@ -42,13 +42,13 @@ def serve(settings: Settings) -> None:
             await server.serve([listener])
 
     with (
-        _bound(settings.host, settings.port) as listener,
+        _bind(settings.host, settings.port) as listener,
         asyncio.Runner(loop_factory=config.get_loop_factory()) as runner,
     ):
         runner.run(run(listener))
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def _bind(host: str, port: int) -> socket.socket:
     """Bind before the workers load, so that a busy port is reported at once."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

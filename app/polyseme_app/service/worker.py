@@ -16,7 +16,7 @@ from polyseme_app.workers.answering import work
 from polyseme_app.workers.frames import CANCEL, Frame, frame, take_frame
 from polyseme_app.workers.processes import private_megabytes
 
-_WORK_BETWEEN_WEIGHINGS = 2.0
+_SECONDS_BETWEEN_MEMORY_CHECKS = 2.0
 
 
 class Worker(asyncio.Protocol):
@@ -27,9 +27,9 @@ class Worker(asyncio.Protocol):
         self._unread = bytearray()
         self._began = self._worked = 0.0
         self.job: Job | None = None
-        self.greeting: asyncio.Future[Frame | None] = asyncio.get_running_loop().create_future()
+        self.handshake: asyncio.Future[Frame | None] = asyncio.get_running_loop().create_future()
         self.ended = asyncio.Event()
-        self.is_outgrown = False
+        self.is_over_memory = False
 
     @property
     def is_free(self) -> bool:
@@ -37,7 +37,7 @@ class Worker(asyncio.Protocol):
 
     def take(self, job: Job) -> None:
         self.job, self._began = job, time.monotonic()
-        header = (job.operation, job.name, job.share and tuple(job.share), list(map(len, job.bodies)))
+        header = (job.operation, job.name, job.shard and tuple(job.shard), list(map(len, job.bodies)))
         self._transport.writelines(frame(header, b"".join(job.bodies)))
 
     def cancel_if_abandoned(self) -> None:
@@ -51,22 +51,22 @@ class Worker(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._unread += data
         while given := take_frame(self._unread):
-            if not (answer := self.job.answers.pop(0) if self.job else self.greeting).done():
+            if not (answer := self.job.answers.pop(0) if self.job else self.handshake).done():
                 answer.set_result(given)
             if self.job and not self.job.answers:
                 self._finish()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if not self.greeting.done():
-            self.greeting.set_result(None)
+        if not self.handshake.done():
+            self.handshake.set_result(None)
         self.ended.set()
 
     def _finish(self) -> None:
         self.job, self._worked = None, self._worked + time.monotonic() - self._began
-        # Weighing takes a while, so it is done only after some seconds of work.
-        if self._worked > _WORK_BETWEEN_WEIGHINGS:
-            self._worked, self.is_outgrown = 0, private_megabytes(self._process.pid) > self._megabytes
-        if self.is_outgrown:
+        # Reading a process's memory is slow, so it is done only after some seconds of work.
+        if self._worked > _SECONDS_BETWEEN_MEMORY_CHECKS:
+            self._worked, self.is_over_memory = 0, private_megabytes(self._process.pid) > self._megabytes
+        if self.is_over_memory:
             self._transport.close()
         else:
             self._on_free()
@@ -82,10 +82,10 @@ async def running_worker(context: SpawnContext, megabytes: int, on_free: Callabl
     try:
         with theirs:
             await _start(process)
-        if not (greeting := await worker.greeting):
+        if not (handshake := await worker.handshake):
             raise stopped()
-        if greeting[0] != HTTPStatus.OK:
-            raise error_from(wire.decode_problem(greeting[1]))
+        if handshake[0] != HTTPStatus.OK:
+            raise error_from(wire.decode_problem(handshake[1]))
         yield worker
     finally:
         transport.close()

@@ -16,17 +16,17 @@ from polyseme.core.cancellation import cancelled_when
 from polyseme.errors import LimitError, PolysemeError
 from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.workers.frames import CANCEL, HUNG_UP, Frame, frame, read_frame
-from polyseme_app.workers.gathering import answered_together
-from polyseme_app.workers.processes import own_engine
-from polyseme_app.workers.sharing import Share, share_answer
+from polyseme_app.workers.frames import CANCEL, DISCONNECTED, Frame, frame, read_frame
+from polyseme_app.workers.micro_batching import answer_micro_batch
+from polyseme_app.workers.processes import worker_engine
+from polyseme_app.workers.sharding import Shard, answer_shard
 
 if TYPE_CHECKING:
     from polyseme.engine.engine import Engine
 
 # A small answer leaves in one piece, and so wakes the listener once.
 _BUFFER = 1 << 17
-_SECONDS_BETWEEN_LOOKS = 0.02
+_POLL_SECONDS = 0.02
 
 
 def work(connection: socket.socket) -> None:
@@ -38,50 +38,50 @@ def work(connection: socket.socket) -> None:
             stream.flush()
 
         try:
-            engine = own_engine()
+            engine = worker_engine()
         except PolysemeError as error:
             send(*_failure(error))
             return
         send(HTTPStatus.OK, b"")
         while job := read_frame(cast(BinaryIO, stream)):
             if job[0] != CANCEL:
-                with cancelled_when(_Withdrawal(connection, cast(BufferedRWPair, stream))):
+                with cancelled_when(_IsCancelled(connection, cast(BufferedRWPair, stream))):
                     for given in _answers(engine, *job):
                         send(*given)
 
 
-class _Withdrawal:
-    """Whether the listener has withdrawn the job in hand. Looking takes system calls, which a short job is spared."""
+class _IsCancelled:
+    """Whether the listener has cancelled the current job. Polling costs system calls, so it is rate-limited."""
 
     def __init__(self, connection: socket.socket, stream: BufferedRWPair) -> None:
         self._connection, self._stream = connection, stream
-        self._looked, self._has_come = time.monotonic(), False
+        self._polled_at, self._is_cancelled = time.monotonic(), False
 
     def __call__(self) -> bool:
-        if (now := time.monotonic()) > self._looked + _SECONDS_BETWEEN_LOOKS:
+        if (now := time.monotonic()) > self._polled_at + _POLL_SECONDS:
             self._connection.setblocking(False)
-            self._looked, self._has_come = now, bool(self._stream.peek(1))
+            self._polled_at, self._is_cancelled = now, bool(self._stream.peek(1))
             self._connection.setblocking(True)
-        return self._has_come
+        return self._is_cancelled
 
 
 def _answers(engine: "Engine", header: Any, joined: bytes) -> Iterator[Frame]:
-    operation, name, share, lengths = header
+    operation, name, shard, lengths = header
     bodies = [joined[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
-    gathered = answered_together(engine, operation, bodies) if len(bodies) > 1 else {}
+    batched = answer_micro_batch(engine, operation, bodies) if len(bodies) > 1 else {}
     for at, body in enumerate(bodies):
-        if at in gathered:
-            yield HTTPStatus.OK, gathered[at]
+        if at in batched:
+            yield HTTPStatus.OK, batched[at]
         else:
-            yield answer(engine, operation, name, body, share and Share(*share))
+            yield answer(engine, operation, name, body, shard and Shard(*shard))
 
 
-def answer(engine: "Engine", operation: str, name: str | None, body: bytes, share: Share | None = None) -> Frame:
+def answer(engine: "Engine", operation: str, name: str | None, body: bytes, shard: Shard | None = None) -> Frame:
     """A status and a body."""
     try:
         fields: Any = wire.decode(body) if OPERATIONS[operation].request else None
-        if share:
-            return HTTPStatus.OK, share_answer(engine, operation, fields, share)
+        if shard:
+            return HTTPStatus.OK, answer_shard(engine, operation, fields, shard)
         result = engine.call(operation, fields, name)
         if result is None:
             return HTTPStatus.NO_CONTENT, b""
@@ -89,11 +89,11 @@ def answer(engine: "Engine", operation: str, name: str | None, body: bytes, shar
     except PolysemeError as error:
         return _failure(error)
     except CancelledError:
-        return HUNG_UP
+        return DISCONNECTED
     except MemoryError:
         return _failure(LimitError("out_of_memory", "The request needs more memory than there is. Send less."))
     except Exception as error:
-        # Where, and not what: the message may quote a user's text.
+        # Only the traceback is logged, since the message may quote a user's text.
         print(f"{type(error).__name__} in {operation}:", file=sys.stderr)
         traceback.print_tb(error.__traceback__)
         return _failure(PolysemeError("internal_error", "Polyseme failed. The service's log shows where."))

@@ -10,10 +10,10 @@ _LENGTHS = struct.Struct("<IQ")
 Frame = tuple[Any, bytes]
 
 CANCEL = "cancel"
-"""A header that withdraws the job in hand. Nothing else is sent to a worker while it has one."""
+"""A header that cancels the current job. Nothing else is sent to a worker while it has one."""
 
-HUNG_UP: Frame = (499, b"")
-"""The answer that no one waits for. Its status is nginx's for a caller that has gone, and shows only in metrics."""
+DISCONNECTED: Frame = (499, b"")
+"""The answer to a client that has disconnected. The status is nginx's for that, and shows only in metrics."""
 
 
 def frame(header: Any, body: bytes = b"") -> list[bytes]:

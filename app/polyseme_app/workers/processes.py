@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 SETUP = "_POLYSEME_WORKER_SETUP"
 """The variable that says what to load, since a fork server takes no arguments."""
 
-_LOADER = "polyseme_app.workers.loaded"
+_LOADER = "polyseme_app.workers.preload"
 _MOST_BY_DEFAULT = 8
 # Processes scale better than threads here, so each keeps its arithmetic to one.
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 # glibc would otherwise keep for good what one large request had needed.
-_GIVING_BACK = {"MALLOC_MMAP_THRESHOLD_": str(6 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
+_MALLOC_TRIMMING = {"MALLOC_MMAP_THRESHOLD_": str(6 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
 
 
 def default_workers() -> int:
@@ -52,18 +52,20 @@ def megabytes_of(pid: int | None, kind: str) -> float:
 
 
 def worker_context(
-    places: dict[str, Any], limits: dict[str, int], *, warm_up: bool, is_public: bool = False
+    locations: dict[str, Any], limits: dict[str, int], *, warm_up: bool, is_public: bool = False
 ) -> "SpawnContext":
-    """A maker of processes in which `own_engine` works."""
-    setup = json.dumps({"places": places, "limits": limits, "warm_up": warm_up, "is_public": is_public}, default=str)
+    """A maker of processes in which `worker_engine` works."""
+    setup = json.dumps(
+        {"locations": locations, "limits": limits, "warm_up": warm_up, "is_public": is_public}, default=str
+    )
     # PYTHONSAFEPATH keeps the working folder, which may hold anything, off the import path.
-    os.environ.update(_ONE_THREAD | _GIVING_BACK | {"PYTHONSAFEPATH": "1", SETUP: setup})
+    os.environ.update(_ONE_THREAD | _MALLOC_TRIMMING | {"PYTHONSAFEPATH": "1", SETUP: setup})
     context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
     context.set_forkserver_preload([_LOADER])
     return cast("SpawnContext", context)
 
 
-def own_engine() -> "Engine":
+def worker_engine() -> "Engine":
     """This worker's engine, or else the error that kept it from loading."""
     engine: Engine | PolysemeError = import_module(_LOADER).ENGINE
     if isinstance(engine, PolysemeError):

@@ -22,29 +22,33 @@ _ORDINARY_CLUES = 20
 
 
 def entry_values(count: int, ordinary: int) -> int:
-    """For the dimensions, clues, senses or substitutes that a row lists beyond an ordinary number."""
+    """The cost of the dimensions, clues, senses or substitutes that a row lists beyond an ordinary number.
+
+    >>> entry_values(13, ordinary=10)
+    60
+    """
     return _VALUES_IN_AN_ENTRY * max(count - ordinary, 0)
 
 
 def text_values(text: str | int | None) -> int:
-    """For a text that is long as JSON. Rows share it in memory, but the answer spells it out in each."""
+    """The cost of a long text. Rows share it in memory, but the JSON repeats it in each."""
     return max(len(orjson.dumps(text)) - _ORDINARY_BYTES, 0) // _BYTES_IN_A_VALUE
 
 
 def list_values(texts: Sequence[int], top: int, ordinary: int) -> int:
-    """For the `top` of some entries, given the values of each one's text. Any might win, so the longest count."""
+    """The most that listing `top` entries can cost, given the cost of each candidate's text."""
     return entry_values(min(len(texts), top), ordinary) + sum(nlargest(top, texts))
 
 
 def clue_values(rows: Sequence[TokenVector] | Sequence[Disambiguation]) -> int:
-    """Clues are known only once their rows are made."""
+    """The cost of many or long clues, which is known only once the rows are made."""
     words = [clue.word for row in rows for clue in row.clues]
     long_words = (word for word in words if len(word) > _ORDINARY_BYTES)
     return entry_values(len(words), _ORDINARY_CLUES * len(rows)) + sum(map(text_values, long_words))
 
 
 class RowSize(NamedTuple):
-    """What is known before a row is made: a count for every row, and more for some instances or targets."""
+    """A row's cost as known before it is made: a flat count, and extras that depend on its instance or target."""
 
     flat: int
     by_instance: Callable[[Instance], int] | None = None

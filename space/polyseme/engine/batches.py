@@ -22,9 +22,10 @@ from polyseme.text.targets import content_words
 
 _CHARACTERS_AT_ONCE = 60_000
 _TARGETS_AT_ONCE = 512
-_TARGETS_SOON_COUNTED = 20_000
+# Up to this many targets, parsing is quick enough that no estimate is needed.
+_TARGETS_COUNTED_EXACTLY = 20_000
 # Prose has 1.3 to 1.8 targets for each word that is all letters and no stop word.
-_LEAST_TARGETS_A_WORD = 0.9
+_MIN_TARGETS_PER_WORD = 0.9
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class InstanceStream:
         return [self._errors[position] for position in sorted(self._errors)]
 
     def refuse(self, position: int, error: PolysemeError) -> None:
+        """Raise an instance's error or, if the request says to skip, record it."""
         if not self._skips:
             raise error.at(position) from None
         self._errors[position] = error.at(position).problem()
@@ -90,7 +92,7 @@ class InstanceStream:
     ) -> Iterator[Batch]:
         """See `TargetFinder` for the options. `row_size` counts towards the limit on an answer."""
         if row_size and not isinstance(unnamed, Matcher):
-            self._refuse_far_too_many(row_size.flat)
+            self._check_estimated_size(row_size.flat)
         find_targets = TargetFinder(
             self._reader.parser, unnamed=unnamed, single=single, reach=reach, given_parse=self._reader.given_parse
         )
@@ -116,30 +118,32 @@ class InstanceStream:
         self._limits.check("max_answer_values", self._values)
 
     def _count_ahead(self, groups: list[list[int]], find_targets: TargetFinder, row_size: RowSize) -> None:
+        """Count the values of the remaining groups, without making their rows."""
         for positions in cancellable(groups):
             instances = [self._instances[position] for position in positions]
             parse, targets, _ = find_targets(instances)
             self.count(row_size.total(parse, targets, instances))
 
-    def _refuse_far_too_many(self, values_per_target: int) -> None:
-        """Only a parse can count targets, and a minute of parsing is too long to wait for a refusal."""
+    def _check_estimated_size(self, values_per_target: int) -> None:
+        """Refuse at once if a low estimate of the targets is past the limit. An exact count could take a minute."""
         texts = [one.content for one in self._instances.values() if not one.names_one_word and one.words is None]
-        most = max(self._limits.max_answer_values // values_per_target, _TARGETS_SOON_COUNTED)
+        most = max(self._limits.max_answer_values // values_per_target, _TARGETS_COUNTED_EXACTLY)
         if sum(map(len, texts)) <= 2 * most:
             return
         stop_words, words = self._reader.parser.morphology.stop_words, 0
         for text in texts:
             words += sum(word.isalpha() and word not in stop_words for word in text.lower().split())
-            if (targets := int(words * _LEAST_TARGETS_A_WORD)) > most:
+            if (targets := int(words * _MIN_TARGETS_PER_WORD)) > most:
                 self._limits.check("max_answer_values", targets * values_per_target)
 
     def _checked(self, fields: Any, shared: dict[str, Any], label: Any, training: bool) -> Instance:
+        """Validate an instance, and apply the request's `word`, `words` and label for it."""
         instance = checked(Instance, fields)
         if instance.word is None and instance.words is None:
             serves = shared["word"] is not None or (shared["words"] is not None and instance.span is None)
             instance = instance.model_copy(update=shared) if serves else instance
         if not instance.names_one_word and instance.words is None:
-            # They describe one word, and must not be stamped on every word of the text.
+            # lemma and pos describe one target, and must not be applied to every word of the text.
             if instance.lemma is not None:
                 instance = instance.model_copy(update={"word": instance.lemma})
             elif instance.pos is not None:
@@ -154,6 +158,7 @@ class InstanceStream:
         return instance
 
     def _groups(self) -> Iterator[list[int]]:
+        """The positions of the instances to parse together."""
         group: list[int] = []
         size, previous = 0, None
         for position, instance in self._instances.items():

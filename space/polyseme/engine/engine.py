@@ -161,7 +161,7 @@ class Engine:
         _check_unused(name, self._dictionaries, "dictionary")
         return self._models.train(name, request)
 
-    def add_instances(self, name: str, request: requests.InstancesRequest) -> results.Addition:
+    def add_instances(self, name: str, request: requests.LabelledRequest) -> results.Addition:
         return self._models.add(name, request)
 
     def instances(self, name: str) -> results.LabelledInstances:

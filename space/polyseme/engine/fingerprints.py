@@ -1,4 +1,4 @@
-"""Telling whether anything that decides an answer has been replaced, without reading it."""
+"""Fingerprints of the parser, domains and models. A file's is made from its metadata, so nothing is read."""
 
 import hashlib
 from contextlib import suppress

@@ -26,7 +26,7 @@ def encoding_of(head: bytes, chosen: str | None, name: str) -> str:
 
 @contextmanager
 def decoding(encoding: str, name: str) -> Iterator[None]:
-    """Says what to do about bytes that are not in the encoding."""
+    """Turns a decoding failure into an error that names the file and the remedy."""
     try:
         yield
     except UnicodeError:

@@ -17,7 +17,7 @@ COLUMN_NAMES = {
 """The headings for each field of an instance, the likeliest first. Polyseme prefixes its own where one is taken."""
 
 _KNOWN = {heading for headings in COLUMN_NAMES.values() for heading in headings}
-# As often a title, or a note on where the sentences come from.
+# These may head the text, but are as often a title, or head notes on where the sentences come from.
 _AMBIGUOUS = ("sentences", "context")
 _SEPARATORS = ",;\t|"
 _SENTENCE_WORDS = 4
@@ -25,28 +25,31 @@ _WRAPPED_LINES = 10
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)]*\s*$")
 
 
-def plain(heading: str) -> str:
+def normalized_heading(heading: str) -> str:
+    """A heading as it is compared: in lower case, without quotes or surrounding space."""
     # Files that were joined end to end have a byte-order mark before each header.
     return heading.strip().lstrip("\ufeff").strip('"').casefold()
 
 
 def find_header(opening: Sequence[str], text_heading: str | None) -> Header | None:
-    """The first line with the text's heading as a cell, unless a later one makes a fuller header."""
-    text_names = (plain(text_heading),) if text_heading else COLUMN_NAMES["text"]
+    """The first line with the text's heading as a cell, unless a later one makes a better header."""
+    text_names = (normalized_heading(text_heading),) if text_heading else COLUMN_NAMES["text"]
     best: Header | None = None
     for first in range(len(opening)):
         number, line = _whole_row(opening, first)
         if not any(heading in line.casefold() for heading in text_names):
             continue
         splits = {mark: split_line(line, mark) for mark in _SEPARATORS}
-        if not (marks := [mark for mark, cells in splits.items() if set(map(plain, cells)) & set(text_names)]):
+        if not (
+            marks := [mark for mark, cells in splits.items() if set(map(normalized_heading, cells)) & set(text_names)]
+        ):
             continue
         mark = max(marks, key=lambda mark: len(splits[mark]))
         header = Header(number, line, mark if len(splits[mark]) > 1 else NO_SEPARATOR, splits[mark])
         if best is None:
             is_data = any(map(str.strip, opening[:first])) and any(map(_is_sentence, header.cells))
             best = None if is_data or (not text_heading and _is_title(header, opening)) else header
-        elif are_headings(header.cells) and _fullness(header) > _fullness(best):
+        elif are_headings(header.cells) and _header_score(header) > _header_score(best):
             best = header
     return best
 
@@ -60,6 +63,7 @@ def _whole_row(opening: Sequence[str], first: int) -> tuple[int, str]:
 
 
 def are_headings(cells: Sequence[str]) -> bool:
+    """Whether no cell is a number or reads as a sentence."""
     return not any(
         len(cell.split()) >= _SENTENCE_WORDS or cell.strip().isdecimal() or _is_sentence(cell, 2) for cell in cells
     )
@@ -69,14 +73,15 @@ def _is_sentence(cell: str, least_words: int = _SENTENCE_WORDS) -> bool:
     return len(cell.split()) >= least_words and bool(_SENTENCE_END.search(cell))
 
 
-def _fullness(header: Header) -> tuple[int, int, bool]:
-    filled = [heading for heading in map(plain, header.cells) if heading]
+def _header_score(header: Header) -> tuple[int, int, bool]:
+    """Ranks candidate headers: by known headings, then by filled cells, then by having no ambiguous heading."""
+    filled = [heading for heading in map(normalized_heading, header.cells) if heading]
     return len(_KNOWN.intersection(filled)), len(filled), set(filled).isdisjoint(_AMBIGUOUS)
 
 
 def _is_title(header: Header, opening: Sequence[str]) -> bool:
     """Whether this is a lone word above a row of several headings."""
-    filled = [heading for heading in map(plain, header.cells) if heading]
+    filled = [heading for heading in map(normalized_heading, header.cells) if heading]
     below = [line for line in opening[header.skipped + 1 :] if line.strip(f"{_SEPARATORS} \r\n")][:2]
     if len(filled) > 1 or filled[0] not in _AMBIGUOUS or len(below) < 2:
         return False
@@ -86,8 +91,8 @@ def _is_title(header: Header, opening: Sequence[str]) -> bool:
     )
 
 
-def distinct(headings: Sequence[str]) -> list[str]:
-    """Every column is kept, so one with no heading, or with another's, gets its position as well."""
+def distinct_headings(headings: Sequence[str]) -> list[str]:
+    """A unique name for each column. A blank or repeated heading gets the column's number appended."""
     first_place = {heading: at for at, heading in reversed(list(enumerate(headings)))}
     return [
         heading if heading and first_place[heading] == at else f"{heading or 'column'} {at + 1}"
@@ -105,15 +110,15 @@ def find_columns(
     words: Sequence[str] = (),
 ) -> dict[str, int]:
     """The position of each field's column. `sample` are the first rows, and `words` those to be looked for."""
-    usable = list(map(plain, headings))
+    usable = list(map(normalized_heading, headings))
     for heading in (*named.values(), *ignored):
-        if plain(heading) not in usable:
+        if normalized_heading(heading) not in usable:
             raise bad_file(name, f"no column is headed {quoted(heading)}. {_listed(headings)}")
-    taken = set(map(plain, (*named.values(), *ignored)))
+    taken = set(map(normalized_heading, (*named.values(), *ignored)))
     found = {
         field: [one for one in usual if one in usable and one not in taken] for field, usual in COLUMN_NAMES.items()
     }
-    found |= {field: [plain(heading)] for field, heading in named.items()}
+    found |= {field: [normalized_heading(heading)] for field, heading in named.items()}
     if not found["text"]:
         remedy = "Give the column of sentences that heading, or name it with --text-column."
         raise bad_file(name, f"no column is headed text or sentence. {_listed(headings)} {remedy}")
@@ -149,14 +154,14 @@ def _text_column(
     def rivals(at: int) -> list[int]:
         if at not in lengths or at in with_word:
             return []
-        if plain(headings[at]) in _AMBIGUOUS:
+        if normalized_heading(headings[at]) in _AMBIGUOUS:
             return [other for other in prose if other in with_word or lengths[other] >= 2 * lengths[at]]
         return prose if lengths[at] < 1.5 else []
 
     for at in choices:
         if not rivals(at):
             return at
-    first, shown = choices[0], distinct(headings)
+    first, shown = choices[0], distinct_headings(headings)
     rival = max(rivals(first), key=lambda at: (at in with_word, lengths[at]))
     raise bad_file(
         name,

@@ -1,21 +1,28 @@
 """JSON Lines, also as annotation tools such as Prodigy and doccano export it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 import orjson
 
 from polyseme.errors import quoted
-from polyseme.files.records import Fields, OnBadLine, Record, bad_file
-from polyseme.schema.instances import holds_spans, is_turned_down
+from polyseme.files.records import Fields, InputFile, Record, bad_file
+from polyseme.files.targets import with_checked_target_fields
+from polyseme.schema.instances import holds_spans
+
+# An object's opening, perhaps after comments or a Markdown fence.
+SIGNATURE = re.compile(r'(?:\s*+(?://|#|```)[^\r\n]*+)*+\s*+\{\s*"')
 
 _REMEDY = "Give one whole object on each line."
 
 
-def read_json_lines(
-    lines: Iterable[str], name: str, columns: Mapping[str, str], ignored: Sequence[str], on_bad_line: OnBadLine
-) -> Iterator[Record]:
-    """`columns` names the key of any field that has another name in this file."""
-    for number, line in enumerate(lines, 1):
+def read(file: InputFile) -> Iterator[Record]:
+    return with_checked_target_fields(_records(file), file.options.words, file.name)
+
+
+def _records(file: InputFile) -> Iterator[Record]:
+    name, columns, on_bad_line = file.name, file.options.columns, file.options.on_bad_line
+    for number, line in enumerate(file.lines(), 1):
         if not line.strip():
             continue
         try:
@@ -31,11 +38,7 @@ def read_json_lines(
             keys = quoted(", ".join(cells), 200)
             on_bad_line(bad_file(name, f"there is no key {quoted(missing[0])}. The keys are {keys}.", number))
         else:
-            yield Record(_instance(cells, columns, ignored), number, cells)
-
-
-def is_rejected(record: Record) -> bool:
-    return is_turned_down(record.instance)
+            yield Record(_instance(cells, columns, file.options.ignored), number, cells)
 
 
 def _instance(cells: Fields, columns: Mapping[str, str], ignored: Sequence[str]) -> Fields:

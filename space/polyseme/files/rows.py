@@ -23,7 +23,7 @@ _LONGEST_CELL = 1 << 24
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -45,31 +45,31 @@ def split_line(line: str, separator: str) -> list[str]:
     return [line]
 
 
-def split_rows(lines: Iterable[str], header: Header, name: str, *, always_quoted: bool) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], header: Header, name: str, *, always_quoted: bool) -> Iterator[TableRow]:
     """The rows of the lines below the header. `always_quoted` says that a single column follows RFC 4180."""
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     lines = iter(lines)
     sample = list(islice(lines, SAMPLE_SIZE))
     if header.separator in ",;":
-        return _rfc_4180(chain(sample, lines), header, name, padded=_is_padded(sample, header))
+        return _rfc_4180_rows(chain(sample, lines), header, name, padded=_is_padded(sample, header))
     if always_quoted and header.separator == NO_SEPARATOR:
-        return _loosely(chain(sample, lines), header, is_quoted=True)
+        return _lenient_rows(chain(sample, lines), header, is_quoted=True)
     cells = [cell for line in sample for cell in line.rstrip("\r\n").split(header.separator)]
     if '"' in header.text or any('""' in cell and cell != '""' and '"' in (cell[0], cell[-1]) for cell in cells):
-        return _loosely(chain(sample, lines), header, is_quoted=True)
+        return _lenient_rows(chain(sample, lines), header, is_quoted=True)
     # A spreadsheet would have doubled a quotation mark inside a cell.
     if any('"' in cell.strip()[1:-1].replace('""', "") for cell in cells):
         numbered = enumerate(chain(sample, lines), header.skipped + 2)
-        return (Row(number, line.rstrip("\r\n").split(header.separator)) for number, line in numbered)
-    return _loosely(chain(sample, lines), header, is_quoted=False)
+        return (TableRow(number, line.rstrip("\r\n").split(header.separator)) for number, line in numbered)
+    return _lenient_rows(chain(sample, lines), header, is_quoted=False)
 
 
-def _rfc_4180(lines: Iterable[str], header: Header, name: str, *, padded: bool) -> Iterator[Row]:
+def _rfc_4180_rows(lines: Iterable[str], header: Header, name: str, *, padded: bool) -> Iterator[TableRow]:
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=padded, strict=True)
     line = first = header.skipped + 2
     try:
         for cells in reader:
-            yield Row(line, cells)
+            yield TableRow(line, cells)
             line = first + reader.line_num
     except csv.Error:
         remedy = "Put quotes around the whole cell, and double those inside it."
@@ -81,14 +81,14 @@ def _is_padded(sample: Sequence[str], header: Header) -> bool:
 
     def misfits(padded: bool) -> int:
         with suppress(InputError):
-            rows = _rfc_4180(sample, header, "", padded=padded)
+            rows = _rfc_4180_rows(sample, header, "", padded=padded)
             return sum(len(row.cells) > len(header.cells) for row in rows)
         return len(sample)
 
     return f"{header.separator} " in re.sub(r'"[^"]*"', "", header.text) or misfits(True) < misfits(False)
 
 
-def _loosely(lines: Iterator[str], header: Header, *, is_quoted: bool) -> Iterator[Row]:
+def _lenient_rows(lines: Iterator[str], header: Header, *, is_quoted: bool) -> Iterator[TableRow]:
     """Unquotes the rows that a spreadsheet could have written, and takes the others as they stand."""
     separator, ahead, number = header.separator, deque[str](), header.skipped + 2
 
@@ -113,11 +113,12 @@ def _loosely(lines: Iterator[str], header: Header, *, is_quoted: bool) -> Iterat
                 if _was_quoted(unquoted, taken, header, is_quoted):
                     cells, size = unquoted, len(taken)
             ahead.extendleft(reversed(taken[size:]))
-        yield Row(number, cells)
+        yield TableRow(number, cells)
         number += size
 
 
 def _was_quoted(cells: list[str], lines: list[str], header: Header, is_quoted: bool) -> bool:
+    """Whether the quotation marks in `lines` are CSV quoting, which gives `cells`, and not part of the text."""
     separator, width = header.separator, len(header.cells)
     if len(lines) == 1:
         # Spreadsheets quote either every text, headings too, or only the cells that need it.

@@ -60,7 +60,7 @@ def refuse_non_text(opening: str, name: str) -> None:
 
 
 def refuse_other_text(opening: str, name: str) -> None:
-    """These would pass for prose."""
+    """Refuse textual formats that we do not read, which would otherwise be taken for plain text."""
     for signature, what, remedy in _TEXTUAL:
         if re.match(signature, opening):
             raise bad_file(name, f"this is {what}, which cannot be read. {remedy}.")

@@ -11,19 +11,19 @@ from polyseme.schema.tagsets import UniversalTag, universal_tag
 NUMBERS = ("occurrence", "start", "end")
 
 _FIELDS = frozenset({*NUMBERS, "pos"})
-# Not 1.000, which is one in London and a thousand in Berlin.
+# 1.000 is left out: it is one or a thousand, depending on the locale.
 _WHOLE_NUMBER = re.compile(r"\d{1,18}([.,]0{1,2})?|\d([.,]\d{1,9})?[eE]\+?0?\d")
-# Offsets as they are meant, with an inclusive end, and counted from 1. All three touch the same word.
+# Corrections to start and end for three conventions: ours, an inclusive end, and counting from 1.
 _SHIFTS = ((0, 0), (0, 1), (-1, 0))
 # Two letters, of a script that puts spaces between its words.
 _IN_WORD = re.compile(r"[^\W\d_\u0e00-\uffff]{2}")
-# So many spans do not fall on words by chance.
-_CONVINCING = 10
-# All other words keep their first letter when they are inflected.
+# If this many spans fall on whole words, they are offsets, whatever the words are.
+_SPANS_BEYOND_CHANCE = 10
+# The first letters of irregular words' forms. Any other word keeps its first letter when it is inflected.
 _INITIALS = {"be": "baiw", "go": "gw", "eat": "ea", "good": "gb", "well": "wb", "bad": "bw"}
 
 
-def with_true_targets(records: Iterable[Record], words: Sequence[str], name: str) -> Iterator[Record]:
+def with_checked_target_fields(records: Iterable[Record], words: Sequence[str], name: str) -> Iterator[Record]:
     """Drops the fields that mean something else, judged by the first records that have any, and reads the numbers."""
     records = iter(records)
     for first in records:
@@ -31,9 +31,9 @@ def with_true_targets(records: Iterable[Record], words: Sequence[str], name: str
             yield first
             continue
         sample = [first, *islice(records, SAMPLE_SIZE - 1)]
-        false = _false_fields([record.instance for record in sample], words, name, first.line)
+        unrelated = _unrelated_fields([record.instance for record in sample], words, name, first.line)
         for record in chain(sample, records):
-            fields = {field: value for field, value in record.instance.items() if field not in false}
+            fields = {field: value for field, value in record.instance.items() if field not in unrelated}
             fields |= {field: _number(fields[field]) for field in NUMBERS if field in fields}
             if words and _is_stale(fields):
                 del fields["start"], fields["end"]
@@ -47,19 +47,21 @@ def _number(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _false_fields(sample: list[Fields], words: Sequence[str], name: str, line: int) -> set[str]:
+def _unrelated_fields(sample: list[Fields], words: Sequence[str], name: str, line: int) -> set[str]:
+    """Those of pos, occurrence, start and end whose values, in most of the sample, do not describe a target."""
+
     def values(field: str) -> list[Any]:
         return [instance[field] for instance in sample if instance.get(field) is not None]
 
-    false = set()
+    unrelated = set()
     if not _mostly([universal_tag(tag) in get_args(UniversalTag) for tag in set(map(str, values("pos")))]):
-        false.add("pos")
+        unrelated.add("pos")
     if not _mostly([isinstance(_number(value), int) for value in values("occurrence")]):
-        false.add("occurrence")
+        unrelated.add("occurrence")
     with_text = [one for one in sample if one.get("text") or one.get("tokens")]
     spanned = [one for one in with_text if one.get("start") is not None or one.get("end") is not None]
     if any(_mostly([_marks_word(one, shift, words, len(spanned)) for one in spanned]) for shift in _SHIFTS):
-        return false
+        return unrelated
     is_named = words or any(map(values, ("word", "words", "lemma")))
     if not is_named and all(isinstance(_number(value), int) for value in values("start") + values("end")):
         raise bad_file(
@@ -68,7 +70,7 @@ def _false_fields(sample: list[Fields], words: Sequence[str], name: str, line: i
             "If they mean something else, give --word, or --ignore-column start.",
             line,
         )
-    return false | {"start", "end"}
+    return unrelated | {"start", "end"}
 
 
 def _mostly(answers: list[bool]) -> bool:
@@ -78,18 +80,19 @@ def _mostly(answers: list[bool]) -> bool:
 def _is_stale(instance: Fields) -> bool:
     """Whether a span has slipped off its word, as when the sentence was edited. Beside `word`, the engine checks it."""
     is_whole = all(isinstance(instance.get(field), int) for field in ("start", "end"))
-    return is_whole and not instance.get("word") and not any(_held(instance, shift) for shift in _SHIFTS)
+    return is_whole and not instance.get("word") and not any(_words_in_span(instance, shift) for shift in _SHIFTS)
 
 
 def _marks_word(instance: Fields, shift: tuple[int, int], words: Sequence[str], spans: int) -> bool:
+    """Whether an instance's span holds whole words that could be its target. `spans` is the sample's size."""
     own = instance.get("word") or instance.get("lemma")
     wanted = [str(word).casefold() for word in ([own] if own else words)]
     initials = "".join(_INITIALS.get(word, word[:1]) for word in wanted)
-    held = _held(instance, shift)
-    return bool(held) and (not wanted or spans >= _CONVINCING or held[0].casefold() in initials)
+    held = _words_in_span(instance, shift)
+    return bool(held) and (not wanted or spans >= _SPANS_BEYOND_CHANCE or held[0].casefold() in initials)
 
 
-def _held(instance: Fields, shift: tuple[int, int]) -> str:
+def _words_in_span(instance: Fields, shift: tuple[int, int]) -> str:
     """The whole words in a span, or nothing if it cuts one."""
     start, end, text = _number(instance.get("start")), _number(instance.get("end")), instance.get("text")
     if text is None and isinstance(tokens := instance.get("tokens"), list):

@@ -20,18 +20,19 @@ def is_turned_down(fields: object) -> bool:
     )
 
 
-def _spelled(value: Any) -> Any:
+def _int_as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
 # Any constraint also makes pydantic refuse lone surrogates.
 Text = Annotated[str, StringConstraints(min_length=0)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
-Label = Annotated[Name, BeforeValidator(_spelled, json_schema_input_type=str | int)]
+Label = Annotated[Name, BeforeValidator(_int_as_text, json_schema_input_type=str | int)]
 Tag = Annotated[UniversalTag, BeforeValidator(universal_tag)]
 Identifier = Annotated[str, StringConstraints(max_length=500)] | Annotated[int, Field(ge=-(2**63), lt=2**63)]
 
 
+# Also the base of requests, which may hold one instance's fields directly.
 class InstanceFields(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
 
@@ -99,6 +100,7 @@ class Instance(InstanceFields):
 
     @property
     def senses(self) -> list[str]:
+        """The distinct labels, from `label` or `labels`."""
         return [self.label] if isinstance(self.label, str) else list(dict.fromkeys(self.label or self.labels or ()))
 
 

@@ -20,6 +20,7 @@ class Limits(BaseModel):
     max_waiting_requests: PositiveInt = Field(128, description="requests waiting for a worker")
 
     def check(self, name: str, amount: int) -> None:
+        """Raise if `amount` is past the limit called `name`."""
         limit = getattr(self, name)
         if amount > limit:
             raise LimitError(

@@ -14,6 +14,7 @@ FeatureSet = Literal["blend", "token_vector", "type_vector", "type_averaging", "
 Measure = Literal["jcn", "lesk", "distributional_lesk"]
 PhraseKind = Literal["phrasal_verb", "verb_object", "compound"]
 PreferenceModel = Literal["distributional", "wordnet_types", "tree_cut", "resnik"]
+ThesaurusContexts = Literal["relations", "proximity"]
 ContentTag = Annotated[Literal["NOUN", "VERB", "ADJ", "ADV", "PROPN"], BeforeValidator(universal_tag)]
 Count = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
 

@@ -26,6 +26,7 @@ from polyseme.schema.options import (
     Measure,
     PhraseKind,
     PreferenceModel,
+    ThesaurusContexts,
 )
 
 
@@ -113,20 +114,18 @@ class TrainRequest(LabelledRequest):
     pooled: bool = Field(False, strict=True, description="One classifier and one set of labels for all words.")
 
 
-class Options(BaseModel):
+class Request(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class ThesaurusRequest(Options):
+class ThesaurusRequest(Request):
     pos: ContentTag | None = Field(None, description="By default, the word's commonest.")
     k: int = Field(10, ge=1, le=500)
     domain: Name | None = None
-    contexts: Literal["relations", "proximity"] | None = Field(
-        None, description="By default relations, if the word has any."
-    )
+    contexts: ThesaurusContexts | None = Field(None, description="By default relations, if the word has any.")
 
 
-class SensesRequest(Options):
+class SensesRequest(Request):
     pos: ContentTag | None = Field(None, description="By default, the word's commonest.")
     domain: Name | None = None
     dictionary: Name = "wordnet"
@@ -140,12 +139,12 @@ class Pair(BaseModel):
     b: SkipValidation[Instance | str]
 
 
-class SimilarityRequest(Options):
+class SimilarityRequest(Request):
     pairs: list[Pair]
     on_error: Literal["raise", "skip"] = Field("raise", description="`skip` lists bad pairs under `errors`.")
 
 
-class ReadFileRequest(Options):
+class ReadFileRequest(Request):
     name: Name = Field(description="The file's name, whose suffix tells its format where the contents do not.")
     content: Base64Bytes
     text_column: Name | None = Field(None, description="The heading of the sentences, if not text or sentence.")
@@ -154,23 +153,23 @@ class ReadFileRequest(Options):
     word: Name | None = Field(None, description="The word that will be looked for, which `start` and `end` must mark.")
 
 
-class DomainRequest(Options):
+class DomainRequest(Request):
     text: Text
 
 
-class PreferencesRequest(Options):
+class PreferencesRequest(Request):
     relation: Name = Field("object", description="`object`, `subject`, or a preposition as in `prep_with`.")
     model: PreferenceModel = "distributional"
     domain: Name | None = None
     top: int = Field(10, ge=1, le=10_000, description="How many classes to list.")
 
 
-class CompositionalityRequest(Options):
+class CompositionalityRequest(Request):
     kind: PhraseKind
     phrases: list[Name]
 
 
-class DictionaryRequest(Options):
+class DictionaryRequest(Request):
     senses: list[DictionarySense] = Field(min_length=1)
 
     @model_validator(mode="after")

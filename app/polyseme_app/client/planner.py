@@ -1,6 +1,6 @@
-"""One call as a series of HTTP requests, with no I/O, so that both clients follow the same steps.
+"""The clients' logic, written sans I/O so that the sync and async clients share it.
 
-It splits a call to fit the server's limits, and tries again when the server is busy.
+A call is a generator of HTTP requests. It splits a call to fit the server's limits, and retries when that is busy.
 """
 
 import random
@@ -20,8 +20,7 @@ from polyseme.core.garbage import collecting_seldom
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem, error_from, quoted
 from polyseme.schema.limits import Limits
 from polyseme.schema.operations import OPERATIONS
-from polyseme_app.endpoints import ENDPOINTS, ITEMS_OF
-from polyseme_app.parts import move_answer, moved_problem
+from polyseme_app.positions import shift_answer, shifted_problem
 
 Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
 """Yields a request and is sent its response, or yields seconds to wait. Returns the result."""
@@ -32,7 +31,9 @@ _LONGEST_PAUSE = 10.0
 _adapter = cache(TypeAdapter)
 
 
-class Conversation:
+class RequestPlanner:
+    """Decides which requests a call needs. The client sends them."""
+
     def __init__(self, http: httpx.Client | httpx.AsyncClient, retries: int) -> None:
         self._http, self._retries = http, retries
         self._limits: Limits | None = None
@@ -40,23 +41,23 @@ class Conversation:
     def call(self, operation: str, body: dict[str, Any] | None, name: str | None) -> Steps:
         if body and operation == "token_vector":
             body = body | {"format": "base64"}
-        field = ITEMS_OF.get(operation, "")
+        field = OPERATIONS[operation].items or ""
         if not body or len(body.get(field, ())) <= 1:
-            return (yield from self._once(operation, body, name))
+            return (yield from self._request(operation, body, name))
         if self._limits is None:
-            self._limits = (yield from self._once("info", None, None)).limits
+            self._limits = (yield from self._request("info", None, None)).limits
         waiting, whole = list(_parts(body, field, self._limits))[::-1], None
         while waiting:
             first, end = waiting.pop()
             try:
-                part = yield from self._once(operation, body | {field: body[field][first:end]}, name)
+                part = yield from self._request(operation, body | {field: body[field][first:end]}, name)
             except PolysemeError as error:
                 # How large an answer will be is known only to the server.
                 if isinstance(error, LimitError) and error.code == "max_answer_values" and end - first > 1:
                     waiting += [((first + end) // 2, end), (first, (first + end) // 2)]
                     continue
-                raise error_from(moved_problem(error.problem(), first)) from None
-            move_answer(part, first)
+                raise error_from(shifted_problem(error.problem(), first)) from None
+            shift_answer(part, first)
             if whole is None:
                 whole = part
             else:
@@ -64,20 +65,20 @@ class Conversation:
                 whole.errors += part.errors
         return whole
 
-    def _once(self, operation: str, body: dict[str, Any] | None, name: str | None) -> Steps:
-        endpoint = ENDPOINTS[operation]
+    def _request(self, operation: str, body: dict[str, Any] | None, name: str | None) -> Steps:
+        spec = OPERATIONS[operation]
         # Dots too, or httpx would resolve a name like "..".
-        path = endpoint.address(quote(name or "", safe="").replace(".", "%2E"))
-        if endpoint.method == "GET":
+        path = spec.address(quote(name or "", safe="").replace(".", "%2E"))
+        if spec.method == "GET":
             query = {field: value for field, value in (body or {}).items() if value is not None}
             request = self._http.build_request("GET", path, params=query)
         else:
-            request = self._http.build_request(endpoint.method, path, content=None if body is None else _encoded(body))
+            request = self._http.build_request(spec.method, path, content=None if body is None else _encoded(body))
         for attempt in count():
             response = yield request
             assert response
             if response.is_success:
-                return _result(response, OPERATIONS[operation].result)
+                return _result(response, spec.result)
             if response.status_code != HTTPStatus.SERVICE_UNAVAILABLE or attempt >= self._retries:
                 raise _error(response)
             asked = response.headers.get("retry-after", "")
@@ -96,6 +97,7 @@ def _dumped(value: Any) -> Any:
 
 
 def _parts(body: dict[str, Any], field: str, limits: Limits) -> Iterator[tuple[int, int]]:
+    """The start and end of each slice of `body[field]` that fits in one request."""
     room, most = limits.max_body_bytes - len(_encoded(body | {field: []})), min(limits.max_instances, _MOST_AT_ONCE)
     first = used = 0
     for at, item in enumerate(body[field]):
@@ -112,17 +114,17 @@ def _result(response: httpx.Response, kind: Any) -> Any:
         return None
     with suppress(ValidationError), collecting_seldom():
         return _adapter(kind).validate_json(response.content)
-    raise _foreign_answer(response, HTTPStatus.BAD_GATEWAY.value)
+    raise _unexpected_answer(response, HTTPStatus.BAD_GATEWAY.value)
 
 
 def _error(response: httpx.Response) -> PolysemeError:
     with suppress(ValidationError):
         return error_from(_adapter(Problem).validate_json(response.content))
-    return _foreign_answer(response, response.status_code)
+    return _unexpected_answer(response, response.status_code)
 
 
-def _foreign_answer(response: httpx.Response, status: int) -> PolysemeError:
-    """From a gateway or some other server. Even its problem details need have none of our fields."""
+def _unexpected_answer(response: httpx.Response, status: int) -> PolysemeError:
+    """The error for a response from a gateway or some other server, whose problem details may lack our fields."""
     detail = (
         f"{response.url} answered {response.status_code}, and not as Polyseme does: {quoted(response.text, 200)}. "
         "Check the address, and any gateway on the way."

@@ -1,4 +1,4 @@
-"""The rows of an answer as they are written. A sheet needs nothing else, so a worker can fill it."""
+"""Rendering an answer's rows as JSON Lines, CSV or the cells of a table."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from polyseme_app.cli.output import Cells, csv_lines, json_lines
 if TYPE_CHECKING:
     from polyseme.files.records import Record
 
-Filled = bytes | list[Cells]
-"""A table's cells are padded later, since its columns keep their widths from one sheet to the next."""
+Rendered = bytes | list[Cells]
+"""A table's cells are padded later, since its columns keep their widths from one batch to the next."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,11 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Some records, with `before` others ahead of them. `kept` are the input's columns."""
+class OutputBatch:
+    """Some input records and all that is needed to render their rows, so that a worker process can do it.
+
+    `before` is how many records precede these, and `kept` names the input's columns.
+    """
 
     records: "Sequence[Record]"
     before: int
@@ -39,8 +42,8 @@ class Sheet:
     numbered: bool
     on_terminal: bool
 
-    def filled(self, rows: Sequence[Any]) -> Filled:
-        """`rows` point into `records`."""
+    def render(self, rows: Sequence[Any]) -> Rendered:
+        """Each row's `instance` is a position in `records`."""
         if self.style == "json":
             return json_lines([vars(row) | {"instance": row.instance + self.before} for row in rows])
         if self.style == "table":

@@ -1,17 +1,17 @@
-"""Noticing that a caller has gone."""
+"""Cancelling a request whose client has disconnected."""
 
 import asyncio
 from collections.abc import Awaitable
 
 from starlette.types import Receive
 
-from polyseme_app.workers.frames import HUNG_UP, Frame
+from polyseme_app.workers.frames import DISCONNECTED, Frame
 
-# Watching takes a task, which a request that is answered sooner than this is spared.
+# Watching costs an asyncio task, so it starts only for a request that has taken this long.
 _UNWATCHED_SECONDS = 0.05
 
 
-async def unless_hung_up(receive: Receive, answer: Awaitable[Frame]) -> Frame:
+async def unless_disconnected(receive: Receive, answer: Awaitable[Frame]) -> Frame:
     """Await the answer to a request whose body has been read, and cancel it if the connection closes."""
     loop = asyncio.get_running_loop()
     watcher: asyncio.TimerHandle | asyncio.Task[None]
@@ -30,6 +30,6 @@ async def unless_hung_up(receive: Receive, answer: Awaitable[Frame]) -> Frame:
         async with asyncio.timeout(None) as deadline:
             return await answer
     except TimeoutError:
-        return HUNG_UP
+        return DISCONNECTED
     finally:
         watcher.cancel()

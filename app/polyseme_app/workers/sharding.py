@@ -1,13 +1,13 @@
-"""Sharing one large request among workers. Each is sent the whole body, and answers its own run of the items."""
+"""Sharding a large request across workers. Each is sent the whole body, and answers its own slice of the items."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.endpoints import ITEMS_OF
-from polyseme_app.parts import move_answer
+from polyseme_app.positions import shift_answer
 
 if TYPE_CHECKING:
     from polyseme.engine.engine import Engine
@@ -15,16 +15,18 @@ if TYPE_CHECKING:
 _OPENING, _MIDDLE, _CLOSING = b'{"results":[', b'],"errors":[', b"]}"
 
 
-class Share(NamedTuple):
+class Shard(NamedTuple):
+    """Slice `number`, from 0, of `total` slices of about equal length in characters."""
+
     number: int
-    among: int
+    total: int
 
 
-def share_answer(engine: "Engine", operation: str, fields: Any, share: Share) -> bytes:
+def answer_shard(engine: "Engine", operation: str, fields: Any, shard: Shard) -> bytes:
     """The JSON, and then a line with the version of the request's model before and after the work."""
     before = _model_version(engine, fields)
     vector_format = fields.get("format", "dense") if isinstance(fields, dict) else "dense"
-    encoded = wire.encode(_answer(engine, operation, fields, share), vector_format)
+    encoded = wire.encode(_answer(engine, operation, fields, shard), vector_format)
     return b"%s\n%s %s" % (encoded, before, _model_version(engine, fields))
 
 
@@ -34,19 +36,19 @@ def _model_version(engine: "Engine", fields: Any) -> bytes:
     return engine.info().fingerprints.get(f"model/{fields['model']}", "").encode()
 
 
-def _answer(engine: "Engine", operation: str, fields: Any, share: Share) -> Any:
-    """A share may hold only its part of an answer's values. If any fails, the request must be answered whole."""
-    field, limits = ITEMS_OF[operation], engine.resources.reader.limits
+def _answer(engine: "Engine", operation: str, fields: Any, shard: Shard) -> Any:
+    """A shard may hold only its part of an answer's values. If any fails, the request must be answered whole."""
+    field, limits = OPERATIONS[operation].items or "", engine.resources.reader.limits
     if not isinstance(fields, dict) or not isinstance(items := fields.get(field), list):
-        # There is nothing to share, so the first takes it all.
-        return engine.call(operation, fields) if share.number == 0 else {"results": [], "errors": []}
+        # There is nothing to split, so the first takes it all.
+        return engine.call(operation, fields) if shard.number == 0 else {"results": [], "errors": []}
     limits.check("max_instances", len(items))
     starts = list(accumulate(map(_size, items), initial=0))
-    first, end = (bisect_left(starts, starts[-1] * (share.number + step) / share.among) for step in (0, 1))
-    own_limits = limits.model_copy(update={"max_answer_values": limits.max_answer_values // share.among})
+    first, end = (bisect_left(starts, starts[-1] * (shard.number + step) / shard.total) for step in (0, 1))
+    own_limits = limits.model_copy(update={"max_answer_values": limits.max_answer_values // shard.total})
     with engine.resources.limited(own_limits):
         answer = engine.call(operation, fields | {field: items[first:end]})
-    move_answer(answer, first)
+    shift_answer(answer, first)
     return answer
 
 
@@ -57,10 +59,11 @@ def _size(item: Any, depth: int = 2) -> int:
     return 1 + (len(item) if isinstance(item, str) else 6 * len(item) if isinstance(item, list) else 0)
 
 
-def joined_shares(bodies: Sequence[bytes]) -> bytes | None:
-    """None if their model was replaced meanwhile, as no answer may mix two.
+def join_shards(bodies: Sequence[bytes]) -> bytes | None:
+    """The whole answer, or None if the shards used different versions of a model.
 
-    They are not decoded, which would hold up the listener. No JSON string can hold the middle's bare quotes.
+    The bytes are spliced, since decoding would block the listener. `_MIDDLE` cannot occur inside a JSON string,
+    where its quotes would be escaped.
     """
     results, errors, versions = [], [], set()
     for body in bodies:

@@ -1,4 +1,4 @@
-"""Answering several small requests in one pass, which costs little more than answering one."""
+"""Micro-batching: answering several small requests in one pass, which costs little more than answering one."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,12 +17,12 @@ _Member = tuple[int, list[Any]]
 """A request's position, and its instances."""
 
 
-def answered_together(engine: "Engine", operation: str, bodies: Sequence[bytes]) -> dict[int, bytes]:
+def answer_micro_batch(engine: "Engine", operation: str, bodies: Sequence[bytes]) -> dict[int, bytes]:
     """Answers by position. A request that is left out must be answered alone, which gives it its own errors."""
     groups: dict[bytes, list[_Member]] = {}
     for position, body in enumerate(bodies):
         with suppress(ValueError, TypeError):
-            options, instances = _taken_apart(orjson.loads(body))
+            options, instances = _options_and_instances(orjson.loads(body))
             groups.setdefault(orjson.dumps(options, option=orjson.OPT_SORT_KEYS), []).append((position, instances))
     answers: dict[int, bytes] = {}
     for shared, members in groups.items():
@@ -33,7 +33,7 @@ def answered_together(engine: "Engine", operation: str, bodies: Sequence[bytes])
     return answers
 
 
-def _taken_apart(fields: Any) -> tuple[dict[str, Any], list[Any]]:
+def _options_and_instances(fields: Any) -> tuple[dict[str, Any], list[Any]]:
     if not isinstance(fields, dict) or fields.pop("on_error", "raise") not in ("raise", "skip"):
         raise ValueError("The request is malformed.")
     if "instances" not in fields:

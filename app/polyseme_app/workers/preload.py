@@ -7,19 +7,19 @@ import signal
 
 from polyseme.core.garbage import collect_seldom
 from polyseme.errors import PolysemeError
-from polyseme_app.spacy_import import spare_pytorch
+from polyseme_app.spacy_import import skip_pytorch_import
 from polyseme_app.workers.processes import SETUP
 
 
 def _load() -> object:
     setup = json.loads(os.environ[SETUP])
-    spare_pytorch(setup["places"]["parser"])
+    skip_pytorch_import(setup["locations"]["parser"])
     from polyseme.engine.engine import Engine
     from polyseme.engine.resources import Resources
     from polyseme.schema.limits import Limits
 
     try:
-        engine = Engine(Resources(**setup["places"], limits=Limits(**setup["limits"])), is_public=setup["is_public"])
+        engine = Engine(Resources(**setup["locations"], limits=Limits(**setup["limits"])), is_public=setup["is_public"])
         if setup["warm_up"]:
             engine.warm_up()
     except PolysemeError as error:
@@ -34,6 +34,6 @@ ENGINE = _load()
 # The collector would write to every object that it searched, and so copy what the workers share.
 gc.collect()
 gc.freeze()
-# A signal to the whole group must not cut short the work in hand. A worker ends when its parent does.
+# A signal to the whole group must not cut short the current job. A worker ends when its parent does.
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from polyseme_app.workers.answering import answer
-from polyseme_app.workers.gathering import answered_together
+from polyseme_app.workers.micro_batching import answer_micro_batch
 from samples import MONEY, SHORE, within_tolerance
 
 GOOD = [
@@ -30,9 +30,9 @@ BAD = [
 
 
 @pytest.mark.parametrize("operation", ["token_vector", "disambiguate", "substitutes", "find"])
-def test_gathered_requests_get_the_answers_that_they_would_alone(polyseme, operation):
+def test_batched_requests_get_the_answers_that_they_would_alone(polyseme, operation):
     bodies = [b"{", *(json.dumps(body).encode() for body in BAD + GOOD)]
-    together = answered_together(polyseme._engine, operation, bodies)
+    together = answer_micro_batch(polyseme._engine, operation, bodies)
     assert sorted(together) == list(range(len(BAD) + 1, len(bodies)))
     for at, body in together.items():
         assert json.loads(body) == within_tolerance(answer(polyseme._engine, operation, None, bodies[at])[1])

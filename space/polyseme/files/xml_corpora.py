@@ -1,0 +1,23 @@
+"""XML corpora: Senseval's lexical samples, and the unified all-words format."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from polyseme.files.all_words import read_documents
+from polyseme.files.decoding import decode_xml
+from polyseme.files.records import InputFile, Record
+from polyseme.files.senseval import parse_senseval
+
+SIGNATURE = re.compile(r"\s*<(\?xml|corpus|lexelt)\b")
+
+
+def read(file: InputFile) -> Iterator[Record]:
+    """Line breaks mean nothing in XML, so a record's `line` is the number of its instance."""
+    file.check_no_columns_named("XML")
+    # Read as bytes, since the file may declare its own encoding.
+    contents, name, encoding = bytes(file.text.buffer.read()), file.name, file.options.encoding
+    is_senseval = re.search("<lexelt|<context>", decode_xml(contents, name, encoding))
+    documents = [parse_senseval(contents, name, encoding)] if is_senseval else read_documents(contents, name, encoding)
+    for number, instance in enumerate(chain.from_iterable(documents), 1):
+        yield Record(instance, number, {"id": instance["id"]})

@@ -1,0 +1,276 @@
+"""The keyword options of each method, as types for `Unpack`.
+
+Written by `python -m polyseme_app.generate`. Do not edit.
+"""
+
+from collections.abc import Collection
+from typing import Literal, TypedDict
+
+from polyseme.schema import options
+
+
+class ClueKeywords(TypedDict, total=False):
+    max_path: int
+    """The longest dependency path to a clue."""
+    filter: Literal["none", "content", "nostop", "maxzero", "discsubs"]
+    top: int | Literal["weighted"] | None
+    """With a scoring filter: the best n clues, or all, weighted by 1/rank (the default)."""
+
+
+class DisambiguateKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int] | None
+    """Several senses, any of which is right."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+    model: str
+    domain: str | None
+    """A domain's name, or `auto` to detect it for each text."""
+    top: int
+    """How many senses to list."""
+    min_probability: float
+    """Under this, `sense` is null."""
+
+
+class TokenVectorKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int] | None
+    """Several senses, any of which is right."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+    clues: ClueKeywords | options.ClueOptions
+    composition: Literal["multiply", "add"]
+    representation: Literal["token", "type", "compact"]
+    """`type` ignores the context. `compact` is 256 dense numbers, for cosines."""
+    format: Literal["dense", "sparse", "base64"]
+    """`base64`: little-endian float32."""
+    normalize: bool
+    """Scale each vector to length 1."""
+    dimensions: int
+    """How many of the strongest to name."""
+
+
+class ClusterKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int] | None
+    """Several senses, any of which is right."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+    k: int | Literal["auto"]
+    method: Literal["blend", "token_averaging", "type_averaging", "local_features"]
+    clues: ClueKeywords | options.ClueOptions | None
+    """By default, those that suit the method."""
+
+
+class TrainKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int | None] | None
+    """Beside `instances`: one for each, such as a clustering's. Null leaves that one out."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+    features: Literal["blend", "token_vector", "type_vector", "type_averaging", "brown_clusters", "none"]
+    clues: ClueKeywords | options.ClueOptions | None
+    """By default, those that suit the features."""
+    pooled: bool
+    """One classifier and one set of labels for all words."""
+
+
+class LabelledKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int | None] | None
+    """Beside `instances`: one for each, such as a clustering's. Null leaves that one out."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+
+
+class SimilarityKeywords(TypedDict, total=False):
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad pairs under `errors`."""
+
+
+class SubstitutesKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int] | None
+    """Several senses, any of which is right."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+    top: int | None
+    """How many to list. By default 10, or all of an instance's candidates."""
+
+
+class InstancesKeywords(TypedDict, total=False):
+    word: str | None
+    """A form or a lemma, in any case; may be several words."""
+    words: list[str] | tuple[str, ...] | None
+    """Every use of any of these; none is no error."""
+    occurrence: int | None
+    """Which use of `word`, from 1."""
+    start: int | None
+    """In code points."""
+    end: int | None
+    """In code points, exclusive."""
+    id: str | int | None
+    """Echoed in the answer."""
+    lemma: str | None
+    """Overrides the parser."""
+    pos: str | None
+    """Overrides the parser."""
+    candidates: list[str] | tuple[str, ...] | None
+    """For /substitutes: the words to rank."""
+    label: str | int | Collection[str | int] | None
+    """The sense, for training and scoring."""
+    labels: Collection[str | int] | None
+    """Several senses, any of which is right."""
+    on_error: Literal["raise", "skip"]
+    """`skip` lists bad instances under `errors`."""
+
+
+class ReadFileKeywords(TypedDict, total=False):
+    text_column: str | None
+    """The heading of the sentences, if not text or sentence."""
+    encoding: str | None
+    """Of a file that is not in Unicode."""
+    ignore_columns: list[str] | tuple[str, ...]
+    """Headings that mean something else here."""
+    word: str | None
+    """The word that will be looked for, which `start` and `end` must mark."""
+
+
+class ThesaurusKeywords(TypedDict, total=False):
+    pos: str | None
+    """By default, the word's commonest."""
+    k: int
+    domain: str | None
+    contexts: Literal["relations", "proximity"] | None
+    """By default relations, if the word has any."""
+
+
+class SensesKeywords(TypedDict, total=False):
+    pos: str | None
+    """By default, the word's commonest."""
+    domain: str | None
+    dictionary: str
+    measure: Literal["jcn", "lesk", "distributional_lesk"]
+
+
+class PreferencesKeywords(TypedDict, total=False):
+    relation: str
+    """`object`, `subject`, or a preposition as in `prep_with`."""
+    model: Literal["distributional", "wordnet_types", "tree_cut", "resnik"]
+    domain: str | None
+    top: int
+    """How many classes to list."""
