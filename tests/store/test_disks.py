@@ -70,7 +70,7 @@ def test_two_first_starts_at_once_leave_a_sound_cache(tmp_path):
 
 def test_kernels_run_where_they_cannot_be_kept(tmp_path):
     (tmp_path / "file").touch()
-    code = "import numpy; from polyseme.arrays import strongest; print(strongest(numpy.eye(2), 1)[0].tolist())"
+    code = "import numpy; from polyseme.core.arrays import strongest; print(strongest(numpy.eye(2), 1)[0].tolist())"
     settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "file" / "kernels")}
     assert subprocess.check_output([POLYSEME[0], "-c", code], env=settings, text=True) == "[[0], [1]]\n"
 

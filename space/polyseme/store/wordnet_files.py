@@ -16,7 +16,12 @@ from polyseme.errors import UnavailableError
 from polyseme.store.atomic import made_once
 from polyseme.store.downloads import DownloadError, conda_forge, download
 
-WORDNET_FILES = ("data.noun", "data.verb", "data.adj", "data.adv", "index.sense")
+WORDNET_FILES = (
+    "lexnames",
+    "index.sense",
+    *(name for pos in ("noun", "verb", "adj", "adv") for name in (f"data.{pos}", f"index.{pos}", f"{pos}.exc")),
+)
+"""Those that NLTK's reader opens, and the index of senses."""
 
 # The bundled model numbers senses as this one index does.
 _INDEX_SHA256 = "68b3a468cddfd8e92134b9b0624339a02a1b837159243c297c5f138a3d618392"
