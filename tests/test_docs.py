@@ -3,15 +3,19 @@
 A `json` block shows part of what the example before it prints, and a `text` block some of its lines.
 """
 
+import io
 import json
 import re
+import shlex
 import shutil
 import subprocess
-import sys
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from in_process import run_main
+from polyseme import Polyseme
 from samples import MONEY, SHORE
 from servers import environment
 
@@ -19,6 +23,8 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These install things, never return, or need data that the project does not hold.
 NOT_RUN = re.compile(r"^(make|pip|docker|dask|source) |polyseme serve|--scheduler|\$(CORPUS|EVAL)\b")
+# These need no shell, no workers and no other space, so they run in this process, which is far quicker.
+PLAIN_COMMAND = re.compile(r"^polyseme (?!build|.*--space)[^|<>$&;*#\\\n]*$", re.MULTILINE)
 
 
 def holds(actual, shown):
@@ -29,30 +35,62 @@ def holds(actual, shown):
     return actual == (pytest.approx(shown, abs=0.011) if isinstance(shown, float) else shown)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page, server, tmp_path):
-    (tmp_path / "corpus").mkdir()
-    (tmp_path / "corpus" / "corpus.txt").write_text("\n".join([*MONEY, *SHORE, "The bank sells Flurbex."] * 12))
-    variables = environment(home=tmp_path / "home")
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    printed = ""
-    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE):
-        code = re.sub(r"(http://)?localhost:8000", server.url, code)
+def run_python(code, folder):
+    with chdir(folder), redirect_stdout(io.StringIO()) as printed:
+        exec(code, {"__name__": "__main__"})
+    return printed.getvalue()
+
+
+def run_shell(code, folder, library):
+    lines = [line for line in code.splitlines() if not NOT_RUN.search(line)]
+    if all(map(PLAIN_COMMAND.match, lines)):
+        runs = [run_main(library, folder, *shlex.split(line)[1:]) for line in lines]
+    else:
+        script = "\n".join(['curl() { command curl -sS --fail-with-body "$@"; }', *lines])
+        command, variables = ["bash", "-eo", "pipefail", "-c", script], environment(home=folder / "home")
+        runs = [subprocess.run(command, capture_output=True, text=True, cwd=folder, env=variables)]
+    for done in runs:
+        assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
+    return "".join(done.stdout for done in runs)
+
+
+@pytest.fixture(scope="module", params=PAGES, ids=lambda page: page.name)
+def outputs(request, server, tmp_path_factory):
+    """Runs a page. Gives each block of output's language, what it shows, and what was really printed."""
+    folder, page = tmp_path_factory.mktemp("page"), request.param.read_text()
+    (folder / "corpus").mkdir()
+    (folder / "corpus" / "corpus.txt").write_text("\n".join([*MONEY, *SHORE, "The bank sells Flurbex."] * 12))
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    is_local = any("--url" not in line and not NOT_RUN.search(line) for line in PLAIN_COMMAND.findall(page))
+    library = Polyseme(home=folder / "home") if is_local else None
+    found, printed = [], ""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("POLYSEME_HOME", str(folder / "home"))
+        for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
+            code = re.sub(r"(http://)?localhost:8000", server.url, code)
+            if language in ("json", "text"):
+                found.append((language, code, printed))
+            elif language == "python":
+                printed = run_python(code, folder)
+            elif language == "sh":
+                printed = run_shell(code, folder, library)
+            else:
+                assert language == "mermaid"
+    return found
+
+
+def test_examples_run(outputs):
+    assert all(printed for _, _, printed in outputs)
+
+
+@pytest.mark.quality
+def test_examples_print_what_the_page_shows(outputs):
+    for language, shown, printed in outputs:
         if language == "json":
-            assert holds(json.loads(printed), json.loads(code)), printed[:3000]
-        elif language == "text":
-            lines = [line.split() for line in printed.splitlines()]
-            assert all(line.split() in lines for line in code.splitlines()), printed
+            assert holds(json.loads(printed), json.loads(shown)), printed[:3000]
         else:
-            kept = "\n".join(line for line in code.splitlines() if not NOT_RUN.search(line))
-            script = f'curl() {{ command curl -sS --fail-with-body "$@"; }}\n{kept}'
-            command = {
-                "python": [sys.executable, "-c", code],
-                "sh": ["bash", "-eo", "pipefail", "-c", script],
-            }
-            done = subprocess.run(command[language], capture_output=True, text=True, cwd=tmp_path, env=variables)
-            assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
-            printed = done.stdout
+            lines = [line.split() for line in printed.splitlines()]
+            assert all(line.split() in lines for line in shown.splitlines()), printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

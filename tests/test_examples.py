@@ -17,11 +17,24 @@ PRINTS = {
 }
 
 
-@pytest.mark.parametrize("script", sorted([*EXAMPLES.glob("*.sh"), *EXAMPLES.glob("*.py")]), ids=lambda path: path.name)
-def test_example(script, server, tmp_path):
-    (tmp_path / "rivers.txt").write_text("\n".join(SHORE * 12))
-    arguments = ["rivers", tmp_path / "rivers.txt", "bank"] if script.name == "build_domain.sh" else [server.url]
+@pytest.fixture(
+    scope="module", params=sorted(path.name for kind in ("sh", "py") for path in EXAMPLES.glob(f"*.{kind}"))
+)
+def example(request, server, tmp_path_factory):
+    """A script's name, and its finished process."""
+    script, folder = EXAMPLES / request.param, tmp_path_factory.mktemp("example")
+    (folder / "rivers.txt").write_text("\n".join(SHORE * 12))
+    arguments = ["rivers", folder / "rivers.txt", "bank"] if script.name == "build_domain.sh" else [server.url]
     command = [sys.executable if script.suffix == ".py" else "bash", script, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, env=environment(home=tmp_path))
-    assert done.returncode == 0, done.stderr
-    assert all(part in done.stdout for part in PRINTS[script.name]), done.stdout[:2000]
+    return script.name, subprocess.run(command, capture_output=True, text=True, env=environment(home=folder))
+
+
+def test_it_runs(example):
+    _, done = example
+    assert (done.returncode, bool(done.stdout)) == (0, True), done.stderr
+
+
+@pytest.mark.quality
+def test_it_finds_the_right_senses(example):
+    name, done = example
+    assert all(part in done.stdout for part in PRINTS[name]), done.stdout[:2000]

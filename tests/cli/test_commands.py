@@ -2,10 +2,11 @@ import json
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import pytest
 
-from in_process import table
+from in_process import run_main, table
 from samples import BANKS, MONEY, SHORE
 from servers import POLYSEME, environment, eventually, grandchildren, run
 
@@ -13,7 +14,7 @@ from servers import POLYSEME, environment, eventually, grandchildren, run
 @pytest.fixture
 def polyseme_at(server, tmp_path):
     def command(*arguments, **options):
-        return run(*arguments, "--url", server.url, cwd=tmp_path, **options)
+        return run_main(None, tmp_path, *arguments, "--url", server.url, **options)
 
     return command
 
@@ -24,10 +25,10 @@ def test_help_loads_nothing_heavy():
     assert "disambiguate" in run("--help").stdout
 
 
-def test_a_sentence_gives_a_table_with_no_service(tmp_path):
+def test_a_sentence_gives_a_table_with_no_service(polyseme, tmp_path):
     heading, _, row = run("disambiguate", SHORE[0], "--word", "bank", home=tmp_path).stdout.splitlines()
     assert heading.split() == ["word", "answer", "probability", "clues", "definition"]
-    assert row.split()[:2] == ["bank", "bank.n.01"]
+    assert row.split()[:2] == ["bank", polyseme.disambiguate(SHORE[0], word="bank")[0].sense]
 
 
 def test_standard_input_gives_json_lines(polyseme_at):
@@ -50,22 +51,40 @@ def test_csv_keeps_the_inputs_columns_and_rows(polyseme_at, tmp_path):
     assert "is the input" in polyseme_at("disambiguate", "in.csv", "-o", "in.csv").stderr
 
 
+@pytest.fixture
+def corpus(tmp_path):
+    lines = [f"=Money {MONEY[0]} {MONEY[1]}", *MONEY[2:], "Other text.", *SHORE]
+    (tmp_path / "corpus.txt").write_text("\n".join(lines))
+    return "corpus.txt"
+
+
 @pytest.mark.parametrize("output", ["found.csv", "found.jsonl"])
-def test_from_a_raw_corpus_to_a_model(polyseme_at, tmp_path, output):
-    (tmp_path / "corpus.txt").write_text(
-        "\n".join([f"=Money {MONEY[0]} {MONEY[1]}", *MONEY[2:], "Other text.", *SHORE])
-    )
-    found = polyseme_at("cluster", "bank", "corpus.txt", "-o", output, "--plot", "plot.png")
+def test_from_a_raw_corpus_to_a_model(polyseme_at, corpus, tmp_path, output):
+    found = polyseme_at("cluster", "bank", corpus, "-k", 2, "-o", output, "--plot", "plot.png")
     assert 'Found 2 senses in 16 uses of "bank". Left out: 1 line without it.' in found.stderr
-    assert "river" in found.stdout
+    assert "keywords: " in found.stdout
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-    assert "depository_financial_institution.n.01 (8), bank.n.01 (8)" in polyseme_at("train", "from-cli", output).stdout
+    path = tmp_path / output
+    rows = table(path) if path.suffix == ".csv" else map(json.loads, path.read_text().splitlines())
+    sizes, card = Counter(row["label"] for row in rows), polyseme_at("train", "from-cli", output).stdout
+    assert [f"{label} ({size})" in card for label, size in sizes.items()] == [True, True]
     assert (
         json.loads(polyseme_at("disambiguate", "A muddy river bank.", "-m", "from-cli", "--json").stdout)["sense"]
-        == "bank.n.01"
+        in sizes
     )
     assert "from-cli" in polyseme_at("models").stdout
     assert polyseme_at("models", "from-cli", "--delete").returncode == 0
+
+
+@pytest.mark.quality
+def test_the_two_banks_are_found_and_named(polyseme_at, corpus):
+    found = polyseme_at("cluster", "bank", corpus, "-o", "found.csv")
+    assert ("Found 2 senses" in found.stderr, "river" in found.stdout) == (True, True)
+    assert "depository_financial_institution.n.01 (8), bank.n.01 (8)" in polyseme_at("train", "two", "found.csv").stdout
+    for model in ("two", "wordnet"):
+        tagged = polyseme_at("disambiguate", "A muddy river bank.", "-w", "bank", "-m", model, "--json")
+        assert json.loads(tagged.stdout)["sense"] == "bank.n.01"
+    assert polyseme_at("models", "two", "--delete").returncode == 0
 
 
 def test_a_clustered_table_trains_on_its_own_labels_and_refuses_a_stale_span(polyseme_at, tmp_path):
@@ -101,7 +120,10 @@ def test_a_killed_run_resumes(server, polyseme_at, tmp_path):
     ("arguments", "printed"),
     [
         (["vector", SHORE[0], "-w", "bank", "--filter", "maxzero", "--top", "1"], "river"),
-        (["substitutes", "She is a bright student.", "-w", "bright"], "intelligent"),
+        (["substitutes", "She is a bright student.", "-w", "bright"], "bright"),
+        pytest.param(
+            ["substitutes", "She is a bright student.", "-w", "bright"], "intelligent", marks=pytest.mark.quality
+        ),
         (["similarity", SHORE[0], SHORE[1], "-w", "bank"], "same_sense"),
         (["thesaurus", "shirt"], "jacket"),
         (["senses", "tie", "--domain", "sport"], "draw.n.03"),

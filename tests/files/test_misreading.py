@@ -167,9 +167,9 @@ def test_prose_stays_prose(lines):
         (FLEW, "x.txt", {"kind": "text", "columns": {"label": "a"}}, "plain text, which has no columns"),
         (SENSEVAL, "x.xml", {"columns": {"text": "a"}}, "XML, which has no columns"),
         (SENSEVAL.encode("cp1252"), "x.xml", {}, "not UTF-8.*--encoding"),
-        (gzip.compress(b"text\nA.")[:-9], "x.csv.gz", {}, "cannot be read"),
+        (gzip.compress(b"text\nA.", mtime=0)[:-9], "x.csv.gz", {}, "cannot be read"),
         pytest.param("text" + ",a" * 20_000, "x.csv", {}, "20,001 columns", id="wide"),
-        (gzip.compress(b"a" * 101), "x.txt", {"most_unpacked": 100}, "unpacks to over 100 bytes"),
+        (gzip.compress(b"a" * 101, mtime=0), "x.txt", {"most_unpacked": 100}, "unpacks to over 100 bytes"),
     ],
 )
 def test_a_doubt_is_named(contents, name, options, message):
@@ -279,7 +279,7 @@ def test_compression_is_known_by_the_contents(compress, name):
 
 
 @pytest.mark.parametrize("name", ["x.txt", "x.csv", "x.jsonl"])
-@pytest.mark.parametrize("contents", ["", " \r\n\n", "\ufeff", gzip.compress(b"")])
+@pytest.mark.parametrize("contents", ["", " \r\n\n", "\ufeff", gzip.compress(b"", mtime=0)])
 def test_an_empty_file_is_no_input(contents, name):
     with pytest.raises(PolysemeError, match=f"^{name}: no input"):
         read(contents, name)

@@ -94,7 +94,7 @@ def test_an_error_says_what_was_read(polyseme, tmp_path, contents, hint):
     read = records(source := Input("in").open(["crane"], labelled=True))
     with pytest.raises(PolysemeError) as failure:
         polyseme.train("never", [record.instance for record in read], word="crane")
-    assert hint in str(source.blamed(failure.value.problem(), read))
+    assert hint in str(source.error_at_line(failure.value.problem(), read))
 
 
 def test_a_table_names_its_column():
