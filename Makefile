@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test format openapi pins
+.PHONY: serve test format generate pins
 
 serve: .venv/installed
 	$(BIN)/polyseme serve $(ARGS)
@@ -10,13 +10,14 @@ test: .venv/installed $(BIN)/openapi-python-client
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 format: .venv/installed
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 
-openapi: .venv/installed
+generate: .venv/installed
+	$(BIN)/python -m polyseme_app.generate
 	$(BIN)/python -m polyseme_app.service.openapi > openapi/openapi.json
 
 # Records the versions in .venv as the tested ones.

@@ -34,7 +34,7 @@ def fresh(tmp_path_factory):
 
 
 def test_the_file_is_current(http):
-    assert DOCUMENT == openapi_document() == http.get("/openapi.json").json(), "Run `make openapi`."
+    assert DOCUMENT == openapi_document() == http.get("/openapi.json").json(), "Run `make generate`."
 
 
 def test_every_example_runs_on_a_fresh_service_in_the_files_order(fresh):

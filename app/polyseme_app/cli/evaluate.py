@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache as memoized
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Argument, Context, Option
 
@@ -118,7 +118,7 @@ def evaluate(
             items = sets.read_json_lines(path) if task in _FIELDS else []
             match task:
                 case "a lexical sample":
-                    yield lexical_sample.evaluate_lexical_sample(api, path, features=features, shots=shots)
+                    yield lexical_sample.evaluate_lexical_sample(api, path, features=cast(Any, features), shots=shots)
                 case "a model":
                     text = Input(str(path), text_column=text_column, label_column=label_column, encoding=encoding)
                     yield _score_model(api, text, str(model), word)
@@ -128,7 +128,7 @@ def evaluate(
                         api, path, WordNet(cache), given=given, write_keys=write, model=model or "wordnet"
                     )
                 case "rated phrases":
-                    yield ratings.evaluate_phrases(api, items, str(kind))
+                    yield ratings.evaluate_phrases(api, items, cast(Kind, kind))
                 case "pairs of uses":
                     yield in_context.evaluate_pairs(api, items)
                 case "substitutes":
@@ -136,10 +136,12 @@ def evaluate(
                 case "rated word pairs":
                     yield ratings.evaluate_word_pairs(StoredSpace(space or BUNDLED, cache), items)
                 case "domains":
-                    yield domains.evaluate_domains(api, items, WordNet(cache), measure=measure)
+                    yield domains.evaluate_domains(api, items, WordNet(cache), measure=cast(Any, measure))
                 case "clustering":
-                    clusters = int(k) if k.isdecimal() else k
-                    yield clustering.evaluate_clustering(api, path, method=method, one_sense=one_sense, k=clusters)
+                    clusters: Any = int(k) if k.isdecimal() else k
+                    yield clustering.evaluate_clustering(
+                        api, path, method=cast(Any, method), one_sense=one_sense, k=clusters
+                    )
 
     with TemporaryDirectory() as scratch:
         for rows in tables(Path(scratch)):

@@ -4,12 +4,13 @@ from functools import cache
 from statistics import fmean
 
 from polyseme.api import Api
+from polyseme.schema.options import Measure
 from polyseme.schema.results import WordNetSense
 from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
 from polyseme_app.evaluation.sets import Fields, percent, tracked
 
 
-def evaluate_domains(api: Api, instances: list[Fields], wordnet: WordNet, *, measure: str) -> list[Fields]:
+def evaluate_domains(api: Api, instances: list[Fields], wordnet: WordNet, *, measure: Measure) -> list[Fields]:
     domains = list(dict.fromkeys(instance["domain"] for instance in instances))
     special = [name for name in domains if name != "general"]
 
@@ -21,8 +22,9 @@ def evaluate_domains(api: Api, instances: list[Fields], wordnet: WordNet, *, mea
         entry = wordnet.entry(instance["lemma"], LETTER_OF_TAG[instance["pos"]])
         return None if entry is None else wordnet.keys[wordnet.senses(entry)[0]]
 
-    def tagged(own: list[Fields], **options: str) -> list[str | None]:
-        best = (row.senses[0] if row.senses else None for row in api.disambiguate(own, top=1, **options))
+    def tagged(own: list[Fields], model: str = "wordnet", domain: str | None = None) -> list[str | None]:
+        answer = api.disambiguate(own, top=1, model=model, domain=domain)
+        best = (row.senses[0] if row.senses else None for row in answer)
         return [sense.key if isinstance(sense, WordNetSense) else None for sense in best]
 
     def detected(text: str) -> str:

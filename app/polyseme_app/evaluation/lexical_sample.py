@@ -7,6 +7,7 @@ from pathlib import Path
 
 from polyseme.api import Api
 from polyseme.errors import InputError
+from polyseme.schema.options import FeatureSet
 from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, calibration_error, percent, tracked
 
@@ -21,7 +22,7 @@ def few_of_each(examples: list[Fields], shots: int, seed: int = 0) -> list[Field
     return kept
 
 
-def evaluate_lexical_sample(api: Api, folder: Path, *, features: str, shots: int | None = None) -> list[Fields]:
+def evaluate_lexical_sample(api: Api, folder: Path, *, features: FeatureSet, shots: int | None = None) -> list[Fields]:
     """An answer is right if it is any of the gold senses. No answer is wrong."""
     train = for_training(read_senseval(folder / "train.xml"))
     test = read_senseval(folder / "test.xml", folder / "test.key")

@@ -11,6 +11,7 @@ from polyseme.api import Api
 from polyseme.core.arrays import Floats, unit
 from polyseme.errors import InputError, NotFoundError
 from polyseme.lexicon.compositionality.literalness import predictors
+from polyseme.schema.options import PhraseKind
 from polyseme.store.space import Space
 from polyseme_app.evaluation.sets import Fields
 
@@ -24,7 +25,7 @@ def spearman(scores: Floats, ratings: Floats) -> float:
     return round(float(spearmanr(filled, ratings).statistic), 3) if np.ptp(filled) and np.ptp(ratings) else 0.0
 
 
-def evaluate_phrases(api: Api, items: list[Fields], kind: str) -> list[Fields]:
+def evaluate_phrases(api: Api, items: list[Fields], kind: PhraseKind) -> list[Fields]:
     """The first row refits the combined score in each fold. The second is the shipped score, with a refit's weights."""
     if kind == "verb_object":
         items = [item for item in items if _is_common_noun(api, item["phrase"].split()[-1])]

@@ -1,4 +1,4 @@
-"""The OpenAPI document, made from the types of requests and results. `make openapi` writes it out."""
+"""The OpenAPI document, made from the types of requests and results. `make generate` writes it out."""
 
 import json
 import re

@@ -1,6 +1,7 @@
 """Tidying labelled instances before training: one spelling for each label, and one instance for each use."""
 
 import hashlib
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,12 +10,16 @@ from polyseme.errors import InputError, quoted
 from polyseme.schema.instances import label_key
 from polyseme.schema.results import LabelledInstance
 
+_LONG_RUN_OF_MARKS = re.compile(r"[^\w\s]{30}")
+
 
 def use_key(instance: LabelledInstance) -> bytes:
     """A digest of the text before, in and after the target. Ids cannot tell uses apart: every file counts from 1."""
     text = instance.text
     parts = text[: instance.start], text[instance.start : instance.end], text[instance.end :]
     marked = "\n".join(" ".join(part.split()) for part in parts)
+    # Normalising takes quadratic time in a run of combining marks, so a long one is broken by a joiner (UAX #15).
+    marked = _LONG_RUN_OF_MARKS.sub("\\g<0>\u034f", marked)
     return hashlib.sha256(unicodedata.normalize("NFC", marked).encode()).digest()
 
 
