@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test format generate pins
+.PHONY: serve test test-precise format generate pins
 
 serve: .venv/installed
 	$(BIN)/polyseme serve $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/installed $(BIN)/openapi-python-client
 	$(BIN)/mypy
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
+test-precise: .venv/precise/installed
+	.venv/precise/bin/pytest -m precise $(ARGS)
+
 format: .venv/installed
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
@@ -20,13 +23,20 @@ generate: .venv/installed
 	$(BIN)/python -m polyseme_app.generate
 	$(BIN)/python -m polyseme_app.service.openapi > openapi/openapi.json
 
-# Records the versions in .venv as the tested ones.
-pins:
-	$(BIN)/pip list --format freeze --exclude polyseme --exclude pip --exclude setuptools > constraints.txt
+# Records the versions that are installed as the tested ones.
+pins: .venv/precise/installed
+	.venv/precise/bin/pip list --format freeze --exclude polyseme --exclude pip --exclude setuptools \
+		| sed 's/+cpu$$//' > constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Apart, so that `make test` shows that nothing else needs PyTorch.
+.venv/precise/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv/precise
+	.venv/precise/bin/pip install --quiet --constraint constraints.txt --editable '.[dev,precise]'
 	touch $@
 
 # Its bounds on httpx and Typer exclude the tested versions, so it has an environment of its own.

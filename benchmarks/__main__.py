@@ -9,6 +9,7 @@ with 400,000 sentences or more. The status is 1 if a figure misses its floor.
 import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import argparse
 import sys

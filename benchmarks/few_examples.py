@@ -17,9 +17,9 @@ from peers import MINILM, TargetStates
 from polyseme import Polyseme
 from polyseme.core.arrays import Floats, unit
 from polyseme.features.matrix import Features
+from polyseme.files.lexical_samples import for_training, read_senseval
 from polyseme.tagging.supervised.classifier import train_classifier
 from polyseme_app.evaluation.lexical_sample import few_of_each
-from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word
 
 _DRAWS = 3

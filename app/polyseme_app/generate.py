@@ -6,6 +6,7 @@ Editors and type checkers read only source, so they cannot see the options of a 
 import re
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -88,7 +89,9 @@ def _typed_dict(model: type[BaseModel]) -> str:
     for name, field in keyword_fields(model).items():
         lines.append(f"    {name}: {_input_type(field.rebuild_annotation())}")
         if field.description:
-            lines.append(f'    """{field.description}"""')
+            lines.append(
+                textwrap.fill(f'"""{field.description}"""', 120, initial_indent=" " * 4, subsequent_indent=" " * 4)
+            )
     return "\n".join(lines)
 
 

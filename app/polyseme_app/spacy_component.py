@@ -21,16 +21,11 @@ def make_component(
     nlp: Language, name: str, model: str, domain: str | None, vectors: str | None, space: str | None, home: str | None
 ) -> "Component":
     """`vectors` is a representation of /token-vector, or None for no vectors."""
-    from polyseme.store.default_parser import RELEASE
-
-    is_default = f"{nlp.meta['lang']}_{nlp.meta['name']}-{nlp.meta['version']}" == RELEASE
-    return Component({"model": model, "domain": domain}, vectors, space, home, is_default)
+    return Component({"model": model, "domain": domain}, vectors, space, home)
 
 
 class Component:
-    def __init__(
-        self, options: dict[str, Any], vectors: str | None, space: str | None, home: str | None, is_default: bool
-    ) -> None:
+    def __init__(self, options: dict[str, Any], vectors: str | None, space: str | None, home: str | None) -> None:
         from polyseme.engine.engine import Engine
         from polyseme.engine.resources import Resources
         from polyseme.schema.limits import UNLIMITED
@@ -38,23 +33,23 @@ class Component:
         for extension in ("sense", "senses", "token_vector"):
             Token.set_extension(extension, default=None, force=True)
         self._engine = Engine(Resources(space=space, parser=None, cache=None, home=home, limits=UNLIMITED))
-        self._options, self._vectors, self._is_default = options, vectors, is_default
+        self._options, self._vectors = options, vectors
         self._folders = space, home
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Only the settings go to another process, as for `nlp.pipe(n_process=2)`. It loads its own engine."""
-        return Component, (self._options, self._vectors, *self._folders, self._is_default)
+        return Component, (self._options, self._vectors, *self._folders)
 
     def __call__(self, doc: Doc) -> Doc:
         if not any(token.is_alpha or token.like_num for token in doc):
             return doc
         if not doc.has_annotation("DEP"):
             raise InputError("no_dependencies", "The polyseme component reads the parse. Add it after the parser.")
-        with self._engine.resources.using_parse_of(doc, self._is_default and doc.tensor.ndim == 2):
+        with self._engine.resources.using_parse_of(doc):
             for row in self._engine.call("disambiguate", {"text": doc.text, **self._options}):
                 for token in doc.char_span(row.start, row.end) or ():
                     token._.sense, token._.senses = row.sense, [vars(sense) for sense in row.senses]
-            request = {"text": doc.text, "representation": self._vectors, "dimensions": 0}
+            request = {"text": doc.text, "representation": self._vectors, "explain": False}
             for row in self._engine.call("token_vector", request) if self._vectors else ():
                 for token in doc.char_span(row.start, row.end) or ():
                     token._.token_vector = row.vector

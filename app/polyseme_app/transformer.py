@@ -28,7 +28,8 @@ def _library(space: str | None) -> Polyseme:
 class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """One row for each instance, or for each text that holds `word`. It learns nothing from the data.
 
-    `representation` is `compact`, `token` or `type`. With `url`, a running service does the work.
+    `representation` is `compact`, `token` or `type`, and `encoder` makes compact ones.
+    With `url`, a running service does the work.
     """
 
     def __init__(
@@ -36,10 +37,12 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         word: str | None = None,
         *,
         representation: str = "compact",
+        encoder: str = "fast",
         space: str | None = None,
         url: str | None = None,
     ) -> None:
         self.word, self.representation, self.space, self.url = word, representation, space, url
+        self.encoder = encoder
 
     def fit(self, X: Iterable[OneInstance], y: Any = None) -> Self:  # noqa: N803 (scikit-learn's name)
         return self
@@ -51,7 +54,8 @@ class ContextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             "word": self.word,
             "representation": self.representation,
             "normalize": True,
-            "dimensions": 0,
+            "encoder": self.encoder,
+            "explain": False,
         }
         with self._api() as api:
             rows = api.token_vector(instances, **options).results

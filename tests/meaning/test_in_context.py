@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from polyseme import PolysemeError
+from polyseme import Polyseme, PolysemeError
+from polyseme.store.fitted import read_constants
 from polyseme_app.evaluation.in_context import generalised_average_precision
 from samples import MONEY, SHORE
 
@@ -77,3 +78,12 @@ def test_a_use_of_which_nothing_is_known_has_no_similarity(polyseme):
 def test_compact_vectors_refuse_options_that_they_would_ignore(polyseme):
     with pytest.raises(PolysemeError, match="Leave out clues"):
         polyseme.token_vector(SHORE[0], representation="compact", clues={"max_path": 1})
+
+
+def test_the_compact_fingerprint_follows_what_compact_vectors_are_made_from(polyseme, tmp_path, monkeypatch):
+    before = polyseme.info().compact_fingerprint
+    assert Polyseme(home=tmp_path).info().compact_fingerprint == before
+    refitted = read_constants()
+    refitted.encoders["fast"].compact_blend["context"] += 1
+    monkeypatch.setattr("polyseme.engine.resources.read_constants", lambda: refitted)
+    assert Polyseme(home=tmp_path).info().compact_fingerprint != before

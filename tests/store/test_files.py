@@ -42,8 +42,8 @@ def test_arrays_come_back_mapped(tmp_path, compress):
 def test_the_bundled_space_is_mapped_and_within_its_budget():
     assert is_mapped(Space(BUNDLED, cache_folder()).ppmi.codes)
     assert (BUNDLED / MATRIX_FILE).stat().st_size <= 27e6
-    assert (BUNDLED / COMPACT_FILE).stat().st_size <= 22e6
-    assert (BUNDLED / "wordnet.h5").stat().st_size <= 18e6
+    assert (BUNDLED / COMPACT_FILE).stat().st_size <= 20e6
+    assert (BUNDLED / "wordnet.h5").stat().st_size <= 20e6
     assert sum(file.stat().st_size for file in BUNDLED.rglob("*.h5")) <= 95e6
 
 

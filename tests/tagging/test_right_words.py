@@ -130,7 +130,7 @@ def test_a_synset_is_listed_once(polyseme, model, text, word):
         ("The book lay on the table.", "lay", "lie", "lay"),
         ("He lay face up.", "lay", "lie", "lay"),
         ("He lay down on the bed.", "lay", "lie_down", "lay_down"),
-        ("They lay down their arms.", "lay", "lay_down", "lie_down"),
+        ("They lay down strict rules.", "lay", "lay_down", "lie_down"),
         ("They will fell the oak.", "fell", "fell", "fall"),
         ("Shares fell ten points.", "fell", "fall", "fell"),
         ("She wound the clock.", "wound", "wind", "wound"),
@@ -177,3 +177,10 @@ def test_a_phrasal_verb_needs_its_particle(polyseme, kind):
         [{"text": texts[0], "start": 4, "end": 8}, {"text": texts[3], "start": 3, "end": 7}], model=name
     )
     assert [row.sense is not None for row in marked] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("She is a pre-school teacher.", "teacher"), ("It was hot - dog owners stayed in.", "hot")]
+)
+def test_a_multiword_crosses_neither_a_dash_nor_half_a_word(polyseme, text, word):
+    assert word in [row.word for row in polyseme.disambiguate(text, model="ranking")]

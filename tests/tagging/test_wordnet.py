@@ -29,7 +29,7 @@ def test_every_content_word_gets_a_defined_sense(http):
         {
             "label": "amplifier.n.01",
             "probability": 1,
-            "definition": rows[-1]["senses"][0]["definition"],
+            "definition": "electronic equipment that increases strength of signals passing through it",
             "key": "amplifier%1:06:00::",
             "synonyms": ["amplifier"],
         }
@@ -80,6 +80,8 @@ def test_removing_the_top_clue_hurts_more_than_removing_another_word(polyseme, m
         "She sat on the bank and watched the boats.",
         "My bank pays no interest on that account.",
         "The canoe hit the bank near the old mill.",
+        "They said that the bank was steep.",
+        "Everyone knows that the bank is muddy.",
         *([STRIKE, BASS, "The plant was watered every morning."] if model == "wordnet" else []),
     ]
     draw, by_clue, by_chance = random.Random(0), [], []

@@ -38,7 +38,6 @@ def test_tags_lemmas_and_parses_are_spacys_own(which, shipped, request):
         for token in doc
     ]
     assert annotations(parse) == expected
-    np.testing.assert_allclose(parse.states, np.concatenate([doc.tensor for doc in docs]), atol=1e-4)
 
 
 @given(st.lists(st.sampled_from(" ".join(VARIED).split()), min_size=1, max_size=25))

@@ -34,6 +34,7 @@ for command in (
     service.serve,
     build.build,
     build.build_wordnet,
+    build.fit,
     evaluate.evaluate,
     service.download,
     service.info,

@@ -1,7 +1,7 @@
 """`build` and `build-wordnet`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Context, Option
 
@@ -76,31 +76,71 @@ def build(
 
 
 def build_wordnet(
-    output: Annotated[Path, Option("--output", "-o", dir_okay=False, help="The file to write the model to.")],
-    epochs: Annotated[int, Option(min=1)] = 5,
-    hold_out: Annotated[int | None, Option(min=2, help="Keep every n-th SemCor document out, and score it.")] = None,
+    output: Annotated[Path, Option("--output", "-o", dir_okay=False, help="The file to write the encoders to.")],
+    corpus: Annotated[list[Path] | None, Argument(help="Text for the teacher to label, as for `build`.")] = None,
+    paragraphs: Annotated[int, Option(min=0, help="How many to draw from the corpus, from each file alike.")] = 10_000,
+    epochs: Annotated[int, Option(min=1, help="Of the student.")] = 6,
+    hold_out: Annotated[int, Option(min=2, help="Keep every n-th SemCor document out, and score it.")] = 25,
     leave_out: Annotated[
         Path | None,
         Option(exists=True, help="Pairs in JSON Lines, such as WiC's, whose sentences must not be trained on."),
     ] = None,
+    work: Annotated[Path | None, Option(help="Where each stage is kept. Default: in the cache.")] = None,
     force: Force = False,
     cache: Cache = None,
 ) -> None:
-    """Train the all-words model, `wordnet`."""
-    from polyseme.building.encoder.training import Course, TrainingOptions, train_all_words
-    from polyseme.encoders.fast.stored import write_trained
+    """Train the encoders behind the model `wordnet`. It takes hours; if it is killed, run it again to resume."""
+    from polyseme.encoders.precise.loading import require_extra, roberta_source
     from polyseme.store.folders import cache_folder
-    from polyseme.store.wordnet_files import semcor_files
     from polyseme_app.cli.destinations import Destination
-    from polyseme_app.evaluation.sets import paired_texts
 
     destination = Destination(output, force)
     destination.check([leave_out] if leave_out else [])
     if destination.is_stream or output.suffix.lower() not in (".h5", ".hdf5"):
         raise InputError("invalid_option", f"-o is {output}, and the model is HDF5. Name a file that ends in .h5.")
-    cache = cache_folder(cache)
-    course = Course(semcor_files(cache), True, paired_texts(leave_out) if leave_out else [], cache)
-    trained, scores = train_all_words(course, TrainingOptions(epochs=epochs, hold_out=hold_out))
-    write_trained(output, trained)
-    held_out = f" On held-out ambiguous words: {scores['accuracy']}% right." if scores else ""
-    print(f"Wrote {output}, from {len(course.lessons):,} instances.{held_out}")
+    require_extra("Training the encoders", "onnx")
+
+    from polyseme.building.encoder.export import trained_encoder
+    from polyseme.building.encoder.tagged_texts import drawn_paragraphs
+    from polyseme.building.encoder.training import EncoderTraining, TrainingOptions, training_texts
+    from polyseme.encoders.fast.stored import write_trained
+    from polyseme.store.wordnet_files import semcor_files
+    from polyseme_app.evaluation.sets import paired_texts
+
+    cache, drawn = cache_folder(cache), drawn_paragraphs(corpus or [], paragraphs)
+    texts = training_texts(semcor_files(cache), paired_texts(leave_out) if leave_out else [], cache)
+    options, work = TrainingOptions(epochs=epochs, hold_out=hold_out), work or cache / "encoder-training"
+    training = EncoderTraining(texts, drawn, options, work, cache, roberta_source())
+    write_trained(output, trained_encoder(training))
+    scores = ", ".join(f"{network} {score}%" for network, score in training.scores.items())
+    print(printable(f"Wrote {output}. Right on held-out words: {scores}. The stages in {work} can now be deleted."))
+
+
+def fit(
+    data: Annotated[Path, Argument(exists=True, file_okay=False, help="The folder of the public evaluation sets.")],
+    output: Annotated[Path, Option("--output", "-o", dir_okay=False, help="The JSON file to write.")],
+    encoder: Annotated[
+        Literal["fast", "precise"] | None, Option(help="Fit only this encoder's, and keep the other's.")
+    ] = None,
+    words: Annotated[int | None, Option(min=1, help="Use only this many words of the lexical samples.")] = None,
+    force: Force = False,
+    cache: Cache = None,
+) -> None:
+    """Refit the constants that depend on the bundled data, from the training parts of the evaluation sets."""
+    from tempfile import TemporaryDirectory
+
+    from polyseme.building.fit.command import fit_constants
+    from polyseme.building.fit.data import TrainingData
+    from polyseme.engine.resources import Resources
+    from polyseme.schema.limits import UNLIMITED
+    from polyseme.store.fitted import read_constants, write_constants
+    from polyseme_app.cli.destinations import Destination
+
+    Destination(output, force).check([])
+    with TemporaryDirectory() as home:
+        old = read_constants(allow_stale=True)
+        resources = Resources(space=None, parser=None, cache=cache, home=home, limits=UNLIMITED, constants=old)
+        write_constants(
+            output, fit_constants(resources, TrainingData(data, words), [encoder] if encoder else old.encoders)
+        )
+    print(printable(f"Wrote {output}."))

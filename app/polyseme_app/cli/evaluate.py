@@ -10,7 +10,7 @@ from typer import Argument, Context, Option
 
 from polyseme.errors import InputError, PolysemeError
 from polyseme_app.cli.conflicts import Force, refuse_unused
-from polyseme_app.cli.options import Backend, Cache, Home, Input, Json, Kind, Parser, Space, Url
+from polyseme_app.cli.options import Backend, Cache, Home, Input, Json, Kind, Parser, Space, TaggingEncoder, Url
 from polyseme_app.cli.output import print_rows
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _PATHS = (
     "A folder with Senseval's train.xml, test.xml and test.key; NAME.data.xml of the unified all-words format; "
+    "sentences with sense keys, such as everyday-test.tsv; "
     "one Senseval XML file to cluster; or JSON Lines of labelled instances, of instances with a domain, "
     "of pairs of uses, of instances with gold substitutes, of rated phrases or of rated word pairs. "
     "With --model, any file that `train` reads."
@@ -25,15 +26,16 @@ _PATHS = (
 # The options that each task takes, besides those that all do.
 _OPTIONS = {
     "the paper's tables": (),
-    "a lexical sample": ("features", "shots"),
+    "a lexical sample": ("features", "shots", "encoder"),
     "a model": ("model", "word", "text_column", "label_column", "encoding"),
-    "all words": ("model", "given", "keys"),
+    "all words": ("model", "given", "keys", "encoder"),
+    "marked sentences": ("encoder",),
     "rated phrases": ("kind",),
-    "pairs of uses": (),
-    "substitutes": (),
+    "pairs of uses": ("encoder",),
+    "substitutes": ("encoder",),
     "rated word pairs": (),
     "domains": ("measure",),
-    "clustering": ("method", "k", "one_sense"),
+    "clustering": ("method", "k", "one_sense", "encoder"),
 }
 _FIELDS = {
     "rated phrases": ("phrase", "rating"),
@@ -68,6 +70,7 @@ def evaluate(
         Literal["lemma", "span", "nothing"],
         Option(help="All words: tell the model each target's lemma and part of speech, its span, or nothing."),
     ] = "lemma",
+    encoder: TaggingEncoder = None,
     keys: Annotated[Path | None, Option(help="All words: write the answers here, for the standard scorer.")] = None,
     force: Force = False,
     measure: Annotated[str, Option(help="Domains: the measure that ranks senses.")] = "distributional_lesk",
@@ -88,6 +91,7 @@ def evaluate(
     from polyseme_app.cli.destinations import Destination
     from polyseme_app.evaluation import all_words, clustering, domains, in_context, lexical_sample, ratings, sets
     from polyseme_app.evaluation.paper import paper_tables
+    from polyseme_app.evaluation.sentences import evaluate_sentences
 
     cache = cache_folder(cache)
     tasks = ["the paper's tables"] if paper else [_task_of(path, model) for path in paths]
@@ -98,6 +102,11 @@ def evaluate(
         refuse_unused(context, ["url"], f"in evaluating {task}, which is done in this process")
     if "rated phrases" in tasks and kind is None:
         raise InputError("invalid_option", f"{paths[tasks.index('rated phrases')]} holds phrases. Say which --kind.")
+    if encoder == "auto" and not set(tasks) <= {"all words", "marked sentences"}:
+        raise InputError(
+            "invalid_option", "Only WordNet's senses can be tagged with --encoder auto. Use fast or precise."
+        )
+    plain: Literal["fast", "precise"] = "precise" if encoder == "precise" else "fast"
     if key_file := keys and Destination(keys, force):
         if tasks.count("all words") > 1:
             raise InputError("invalid_option", "--keys holds the answers for one set. Evaluate one at a time.")
@@ -118,21 +127,31 @@ def evaluate(
             items = sets.read_json_lines(path) if task in _FIELDS else []
             match task:
                 case "a lexical sample":
-                    yield lexical_sample.evaluate_lexical_sample(api, path, features=cast(Any, features), shots=shots)
+                    yield lexical_sample.evaluate_lexical_sample(
+                        api, path, features=cast(Any, features), shots=shots, encoder=plain
+                    )
                 case "a model":
                     text = Input(str(path), text_column=text_column, label_column=label_column, encoding=encoding)
                     yield _score_model(api, text, str(model), word)
                 case "all words":
                     write = key_file.write if key_file else None
                     yield all_words.evaluate_all_words(
-                        api, path, WordNet(cache), given=given, write_keys=write, model=model or "wordnet"
+                        api,
+                        path,
+                        WordNet(cache),
+                        given=given,
+                        write_keys=write,
+                        model=model or "wordnet",
+                        encoder=encoder,
                     )
+                case "marked sentences":
+                    yield evaluate_sentences(api, path, encoder=encoder)
                 case "rated phrases":
-                    yield ratings.evaluate_phrases(api, items, cast(Kind, kind))
+                    yield ratings.evaluate_phrases(api, items, cast(Any, kind))
                 case "pairs of uses":
-                    yield in_context.evaluate_pairs(api, items)
+                    yield in_context.evaluate_pairs(api, items, plain)
                 case "substitutes":
-                    yield in_context.evaluate_substitutes(api, items)
+                    yield in_context.evaluate_substitutes(api, items, plain)
                 case "rated word pairs":
                     yield ratings.evaluate_word_pairs(StoredSpace(space or BUNDLED, cache), items)
                 case "domains":
@@ -140,7 +159,7 @@ def evaluate(
                 case "clustering":
                     clusters: Any = int(k) if k.isdecimal() else k
                     yield clustering.evaluate_clustering(
-                        api, path, method=cast(Any, method), one_sense=one_sense, k=clusters
+                        api, path, method=cast(Any, method), one_sense=one_sense, k=clusters, encoder=plain
                     )
 
     with TemporaryDirectory() as scratch:
@@ -149,12 +168,15 @@ def evaluate(
 
 
 def _task_of(path: Path, model: str | None) -> str:
+    from polyseme.files.marked_sentences import holds_marked_sentences
     from polyseme_app.evaluation import all_words, sets
 
     if path.name.endswith(all_words.SUFFIX):
         return "all words"
     if path.is_dir():
         return "a model" if model else "a lexical sample"
+    if not model and holds_marked_sentences(path):
+        return "marked sentences"
     if path.suffix.lower() == ".xml" or (model and path.suffix.lower() != ".jsonl"):
         return "a model" if model else "clustering"
     items = sets.read_json_lines(path)
@@ -165,8 +187,8 @@ def _task_of(path: Path, model: str | None) -> str:
 
 
 def _score_model(api: "Api", text: Input, model: str, word: str | None) -> list[dict[str, Any]]:
+    from polyseme.files.lexical_samples import read_senseval
     from polyseme_app.evaluation.models import evaluate_model
-    from polyseme_app.evaluation.senseval import read_senseval
 
     path = Path(str(text.source))
     if (path.is_dir() or path.suffix.lower() == ".xml") and not (text.text_column or text.label_column):

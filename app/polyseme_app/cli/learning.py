@@ -15,7 +15,7 @@ from typer import Argument, Context, Option
 
 from polyseme.errors import InputError, NotFoundError, PolysemeError, StorageError, quoted
 from polyseme_app.cli.conflicts import Force, refuse_unused
-from polyseme_app.cli.options import Backend, Csv, Input, Json, Output
+from polyseme_app.cli.options import Backend, Csv, Encoder, Input, Json, Output
 from polyseme_app.cli.output import json_lines, note, print_rows, printable
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def cluster(
     backend: Backend,
     k: Annotated[str, Option("--k", "-k", help="How many clusters: a number, or auto.")] = "auto",
     method: Annotated[str, Option(help="blend, token_averaging, type_averaging or local_features.")] = "blend",
+    encoder: Encoder = "fast",
     most: Annotated[int, Option(min=1, help="Of more uses than this, a random sample is taken.")] = 10_000,
     plot: Annotated[Path | None, Option(help="Draw the clusters into this .png, .svg or .pdf file.")] = None,
     output: Output = None,
@@ -61,7 +62,7 @@ def cluster(
     if not uses:
         order = " Give the word first, and then the file." * os.path.isfile(word)  # noqa: PTH113 (never raises)
         raise InputError("word_not_found", f"{quoted(word)} does not occur in {source.place}.{order}")
-    options: dict[str, Any] = {"k": int(k) if k.isdecimal() else k, "method": method}
+    options: dict[str, Any] = {"k": int(k) if k.isdecimal() else k, "method": method, "encoder": encoder}
     answer = api.cluster([_near_target(record.instance["text"], row) for record, row in uses], **options)
     drawn = f", of which {len(uses):,} were drawn" if found > len(uses) else ""
     lacking = f" Left out: {_counted(without, 'line')} without it." * bool(without)
@@ -185,6 +186,7 @@ def train(
     word: Annotated[str | None, Option("--word", "-w", help="The word meant, for lines that name none.")] = None,
     features: Annotated[str, Option(help="blend, or one of the paper's sets of features.")] = "blend",
     pooled: Annotated[bool, Option("--pooled", help="One classifier for all words, and for others too.")] = False,
+    encoder: Encoder = "fast",
     add: Annotated[bool, Option("--add", help="Add to the instances of a model that exists.")] = False,
     force: Force = False,
     as_json: Json = False,
@@ -194,9 +196,10 @@ def train(
     from polyseme.schema.results import Addition
 
     source, api = text.open(words=[word] if word else (), labelled=True), backend.open()
+    way = {"features": features, "pooled": pooled, "encoder": encoder}
     if add:
         old = api.model(name)
-        differing = ["features"] * (features != old.features) + ["pooled"] * (pooled != old.pooled)
+        differing = [option for option, value in way.items() if value != getattr(old, option)]
         refuse_unused(context, differing, "with --add, since a model keeps the way that it was trained")
     elif not force and _exists(api, name):
         detail = f"The model {name} exists. Choose another name, add to it with --add, or replace it with --force."
@@ -204,7 +207,7 @@ def train(
     records = [record for batch in source.batches(show_progress=False) for record in batch]
     instances = [record.instance for record in records]
     options: dict[str, Any] = {"word": word, "on_error": "skip" if source.skip_errors else "raise"}
-    options |= {} if add else {"features": features, "pooled": pooled}
+    options |= {} if add else way
     try:
         with progress_bars(disable=not sys.stderr.isatty()) as bars:
             bars.add_task(f"Training on {len(instances):,} instances", total=None)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from typer import Argument, Option
 
-from polyseme_app.cli.options import Backend, Cache, Domain, Input, Json, Kind, Parser, Pos, Space
+from polyseme_app.cli.options import Backend, Cache, Domain, Encoder, Input, Json, Kind, Parser, Pos, Space
 from polyseme_app.cli.output import note, print_rows
 
 if TYPE_CHECKING:
@@ -129,11 +129,12 @@ def similarity(
     b: Annotated[str, Argument(help="Another.")],
     backend: Backend,
     word: Annotated[str | None, Option("--word", "-w", help="Compare this word's uses in two sentences.")] = None,
+    encoder: Encoder = "fast",
     as_json: Json = False,
 ) -> None:
     """Compare two words, phrases or uses of a word."""
     sides = [{"text": side, "word": word} if word else side for side in (a, b)]
-    _print(backend.open().similarity([sides]).results, as_json, "score", "same_sense", "fallback")
+    _print(backend.open().similarity([sides], encoder=encoder).results, as_json, "score", "same_sense", "fallback")
 
 
 def domain(text: Input, backend: Backend, as_json: Json = False) -> None:

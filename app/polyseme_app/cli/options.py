@@ -41,6 +41,12 @@ Word = Annotated[
 Workers = Annotated[
     int | None, Option(min=1, help="Processes. Default: one a core, up to 8, for a file of over 500 kB; or else one.")
 ]
+Encoder = Annotated[Literal["fast", "precise"], Option(help="precise is more accurate, far slower, and an extra.")]
+TaggingEncoder = Annotated[
+    Literal["fast", "precise", "auto"] | None,
+    Option(help="precise is more accurate, far slower, and an extra. auto asks it only when fast is unsure."),
+]
+Explain = Annotated[bool, Option(help="Without it there are no clues, dimensions or definitions, which is quicker.")]
 Domain = Annotated[str | None, Option(help="A domain, such as sport or finance.")]
 Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ or ADV. Default: the word's commonest.")]
 

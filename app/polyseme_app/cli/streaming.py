@@ -8,7 +8,19 @@ from typer import Context, Option
 
 from polyseme.errors import InputError
 from polyseme_app.cli.conflicts import Force, refuse_unused
-from polyseme_app.cli.options import Backend, Csv, Domain, Input, Json, Output, Word, Workers
+from polyseme_app.cli.options import (
+    Backend,
+    Csv,
+    Domain,
+    Encoder,
+    Explain,
+    Input,
+    Json,
+    Output,
+    TaggingEncoder,
+    Word,
+    Workers,
+)
 
 if TYPE_CHECKING:
     from polyseme.api import Api
@@ -31,6 +43,8 @@ def disambiguate(
     domain: Domain = None,
     top: Annotated[int, Option(help="How many senses to list in JSON.")] = 5,
     min_probability: Annotated[float, Option(help="Under this, a word gets no sense.")] = 0,
+    encoder: TaggingEncoder = None,
+    explain: Explain = True,
     workers: Workers = None,
     output: Output = None,
     force: Force = False,
@@ -39,6 +53,7 @@ def disambiguate(
 ) -> None:
     """Give each word its sense, with the clues."""
     options = {"model": model, "domain": domain, "top": top, "min_probability": min_probability}
+    options |= {"encoder": encoder, "explain": explain}
     _stream("disambiguate", context, text, backend, word, options, workers, output, force, as_json, as_csv)
 
 
@@ -53,6 +68,8 @@ def vector(
     clue_filter: Annotated[str, Option("--filter", help="none, content, nostop, maxzero or discsubs.")] = "none",
     top: Annotated[str | None, Option(help="With maxzero or discsubs: a number of clues, or weighted.")] = None,
     normalize: Annotated[bool, Option("--normalize", help="Scale each vector to length 1.")] = False,
+    encoder: Encoder = "fast",
+    explain: Explain = True,
     workers: Workers = None,
     output: Output = None,
     force: Force = False,
@@ -61,7 +78,13 @@ def vector(
 ) -> None:
     """Give each word's vector in its sentence."""
     clues = {"max_path": max_path, "filter": clue_filter, "top": int(top) if top and top.isdecimal() else top}
-    options = {"representation": representation, "composition": composition, "clues": clues, "normalize": normalize}
+    options: dict[str, Any] = {
+        "representation": representation,
+        "composition": composition,
+        "clues": clues,
+        "normalize": normalize,
+    }
+    options |= {"encoder": encoder, "explain": explain}
     _stream("token_vector", context, text, backend, word, options, workers, output, force, as_json, as_csv)
 
 
@@ -71,6 +94,7 @@ def substitutes(
     backend: Backend,
     word: Word = None,
     top: Annotated[int, Option(help="How many to list.")] = 10,
+    encoder: Encoder = "fast",
     workers: Workers = None,
     output: Output = None,
     force: Force = False,
@@ -78,7 +102,8 @@ def substitutes(
     as_csv: Csv = False,
 ) -> None:
     """List what could replace each word in its sentence."""
-    _stream("substitutes", context, text, backend, word, {"top": top}, workers, output, force, as_json, as_csv)
+    options = {"top": top, "encoder": encoder}
+    _stream("substitutes", context, text, backend, word, options, workers, output, force, as_json, as_csv)
 
 
 def _stream(
@@ -144,7 +169,14 @@ def _language_and_versions(operation: str, api: "Api", options: dict[str, Any]) 
     # An empty call refuses bad options before any output is opened.
     getattr(api, operation)([], **options)
     info, domain = api.info(), (options.get("domain") or "general").lower()
-    used = ("parser", "model/wordnet", f"model/{options.get('model')}", "domain/general", f"domain/{domain}")
+    used = (
+        "parser",
+        "constants",
+        "model/wordnet",
+        f"model/{options.get('model')}",
+        "domain/general",
+        f"domain/{domain}",
+    )
     fingerprints = {
         name: fingerprint
         for name, fingerprint in info.fingerprints.items()

@@ -8,16 +8,22 @@ from typing import Literal
 
 from polyseme.api import Api
 from polyseme.errors import InputError
+from polyseme.files.lexical_samples import for_training, read_senseval
 from polyseme.schema.instances import Instance
-from polyseme.schema.options import ClusterMethod
+from polyseme.schema.options import ClusterMethod, EncoderName
 from polyseme.schema.results import Agreement
 from polyseme.schema.validation import checked
-from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, percent, read_json_lines, tracked
 
 
 def evaluate_clustering(
-    api: Api, path: Path, *, method: ClusterMethod, k: int | Literal["auto", "true"], one_sense: bool = False
+    api: Api,
+    path: Path,
+    *,
+    method: ClusterMethod,
+    k: int | Literal["auto", "true"],
+    encoder: EncoderName,
+    one_sense: bool = False,
 ) -> list[Fields]:
     if path.suffix.lower() == ".xml":
         key = path.with_suffix(".key")
@@ -33,7 +39,8 @@ def evaluate_clustering(
             senses = Counter(dict(senses.most_common(1)))
             group = [instance for instance, first in zip(group, labels, strict=True) if first == list(senses)]
         clusters: int | Literal["auto"] = max(len(senses), 1) if k == "true" else k
-        answer = api.cluster(group, method=method, k=min(k, len(group)) if isinstance(k, int) else clusters)
+        clusters = min(clusters, len(group)) if isinstance(clusters, int) else clusters
+        answer = api.cluster(group, method=method, k=clusters, encoder=encoder)
         if answer.scores is None:
             raise InputError("invalid_file", f"{path} has a word with no labelled instance. Give each a label.")
         counts.append(len(answer.clusters))

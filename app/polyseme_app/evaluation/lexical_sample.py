@@ -7,8 +7,8 @@ from pathlib import Path
 
 from polyseme.api import Api
 from polyseme.errors import InputError
-from polyseme.schema.options import FeatureSet
-from polyseme_app.evaluation.senseval import for_training, read_senseval
+from polyseme.files.lexical_samples import for_training, read_senseval
+from polyseme.schema.options import EncoderName, FeatureSet
 from polyseme_app.evaluation.sets import Fields, by_word, calibration_error, percent, tracked
 
 
@@ -22,7 +22,9 @@ def few_of_each(examples: list[Fields], shots: int, seed: int = 0) -> list[Field
     return kept
 
 
-def evaluate_lexical_sample(api: Api, folder: Path, *, features: FeatureSet, shots: int | None = None) -> list[Fields]:
+def evaluate_lexical_sample(
+    api: Api, folder: Path, *, features: FeatureSet, encoder: EncoderName, shots: int | None = None
+) -> list[Fields]:
     """An answer is right if it is any of the gold senses. No answer is wrong."""
     train = for_training(read_senseval(folder / "train.xml"))
     test = read_senseval(folder / "test.xml", folder / "test.key")
@@ -36,7 +38,7 @@ def evaluate_lexical_sample(api: Api, folder: Path, *, features: FeatureSet, sho
     for group in tracked(by_word(test), "Training and testing"):
         if not (examples := training_sets.get((group[0]["lemma"], group[0]["pos"]))):
             continue
-        api.train(name, examples, features=features)
+        api.train(name, examples, features=features, encoder=encoder)
         try:
             answers = api.disambiguate([instance | {"labels": None} for instance in group], model=name, top=1)
         finally:

@@ -18,13 +18,13 @@ from polyseme.engine.resources import Resources
 from polyseme.features.dense_blocks import AVERAGING_REACH
 from polyseme.features.design import DesignMatrix, design_matrix
 from polyseme.features.recipes import Method, classifier_method, cluster_method
+from polyseme.files.lexical_samples import for_training, read_senseval
 from polyseme.induction.agreement import agreement
 from polyseme.induction.linkage import group
 from polyseme.schema.options import SCORING_FILTERS, ClueOptions, ClusterMethod, FeatureSet
 from polyseme.schema.requests import InstancesRequest
 from polyseme.tagging.supervised.ridge import PENALTY
 from polyseme.text.batch import Batch
-from polyseme_app.evaluation.senseval import for_training, read_senseval
 from polyseme_app.evaluation.sets import Fields, by_word, percent, tracked
 
 _CLUSTERS = 7
@@ -43,7 +43,7 @@ SETTINGS = {
 
 class Word:
     def __init__(self, resources: Resources, instances: list[Fields]) -> None:
-        self._extractor, self._constants = resources.extractor, resources.constants
+        self._extractor, self._constants = resources.extractors["fast"], resources.constants.encoders["fast"]
         stream = resources.reader.stream(InstancesRequest.model_validate({"instances": instances}))
         self._batches: list[Batch] = list(stream.batches(single=True, reach=AVERAGING_REACH))
         labels = sorted({label for instance in instances for label in instance["labels"]})

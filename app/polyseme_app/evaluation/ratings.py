@@ -2,15 +2,12 @@
 
 import numpy as np
 from scipy.stats import spearmanr
-from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from polyseme.api import Api
 from polyseme.core.arrays import Floats, unit
 from polyseme.errors import InputError, NotFoundError
-from polyseme.lexicon.compositionality.literalness import predictors
+from polyseme.lexicon.compositionality.literalness import predictors, rating_regression
 from polyseme.schema.options import PhraseKind
 from polyseme.store.space import Space
 from polyseme_app.evaluation.sets import Fields
@@ -26,7 +23,7 @@ def spearman(scores: Floats, ratings: Floats) -> float:
 
 
 def evaluate_phrases(api: Api, items: list[Fields], kind: PhraseKind) -> list[Fields]:
-    """The first row refits the combined score in each fold. The second is the shipped score, with a refit's weights."""
+    """The first row refits the combined score in each fold. The second is the shipped score."""
     if kind == "verb_object":
         items = [item for item in items if _is_common_noun(api, item["phrase"].split()[-1])]
     rows = api.compositionality([item["phrase"] for item in items], kind=kind).results
@@ -36,7 +33,7 @@ def evaluate_phrases(api: Api, items: list[Fields], kind: PhraseKind) -> list[Fi
     values = [predictors(row.measures) for row in rows if row.measures]
     names, table = list(values[0]), np.array([list(row.values()) for row in values])
     scaled = ((ratings - ratings.min()) / max(np.ptp(ratings), 1e-9))[seen]
-    model = make_pipeline(StandardScaler(), RidgeCV(np.logspace(0, 3, 13)))
+    model = rating_regression()
 
     def correlation(of_seen: Floats) -> float:
         scores = np.full(len(items), np.nan)
@@ -45,8 +42,6 @@ def evaluate_phrases(api: Api, items: list[Fields], kind: PhraseKind) -> list[Fi
 
     folds = (KFold(_FOLDS, shuffle=True, random_state=seed) for seed in range(_SHUFFLES))
     crossed = np.mean([correlation(cross_val_predict(model, table, scaled, cv=split)) for split in folds])
-    scaler, ridge = model.fit(table, scaled)
-    weights = ridge.coef_ / scaler.scale_
     return [
         {
             "measure": "combined, cross-validated",
@@ -55,14 +50,10 @@ def evaluate_phrases(api: Api, items: list[Fields], kind: PhraseKind) -> list[Fi
             "seen": int(seen.sum()),
         },
         {
-            "measure": "score, and its constant",
+            "measure": "score",
             "spearman": correlation(np.array([row.score for row in rows if row.measures])),
-            "weight": float(f"{ridge.intercept_ - weights @ scaler.mean_:.3g}"),
         },
-        *(
-            {"measure": name, "spearman": correlation(column), "weight": float(f"{weight:.3g}")}
-            for name, column, weight in zip(names, table.T, weights, strict=True)
-        ),
+        *({"measure": name, "spearman": correlation(column)} for name, column in zip(names, table.T, strict=True)),
     ]
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SETUP = "_POLYSEME_WORKER_SETUP"
 """The variable that says what to load, since a fork server takes no arguments."""
 
+_PRECISE_ENCODER_MEGABYTES = 900
 _LOADER = "polyseme_app.workers.preload"
 _MOST_BY_DEFAULT = 8
 # Processes scale better than threads here, so each keeps its arithmetic to one.
@@ -41,6 +42,10 @@ def default_workers() -> int:
 
 def private_megabytes(pid: int | None) -> float:
     """The memory that is a process's own. It is 0 off Linux, where a worker is too slow to start to be renewed."""
+    with suppress(OSError):
+        # Renewing a worker for holding the precise encoder would only make it load that again.
+        if b"libtorch" in Path(f"/proc/{pid}/maps").read_bytes():
+            return megabytes_of(pid, "Private_Dirty") - _PRECISE_ENCODER_MEGABYTES
     return megabytes_of(pid, "Private_Dirty")
 
 

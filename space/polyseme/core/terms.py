@@ -27,10 +27,6 @@ class Terms(NamedTuple):
     def times(self, factors: Floats | Mask) -> "Terms":
         return Terms(self.target, self.token, self.weight * factors)
 
-    def transposed(self) -> "Terms":
-        """For carrying gradients back from targets to tokens."""
-        return Terms(self.token, self.target, self.weight)
-
     def averaged(self) -> "Terms":
         """The same terms, with each target's weights summing to 1."""
         return Terms(self.target, self.token, _shares(self.target, self.weight))

@@ -1,6 +1,6 @@
 """A request's instances, checked and parsed a batch at a time, so that memory stays bounded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +48,10 @@ class InstanceReader:
 
     def stream(self, request: InstancesRequest, *, training: bool = False) -> "InstanceStream":
         return InstanceStream(self, request, training)
+
+    def batches_of(self, instances: Sequence[Any]) -> Iterator[Batch]:
+        """For instances that have one target each."""
+        return self.stream(InstancesRequest(instances=list(instances))).batches(single=True)
 
 
 class InstanceStream:
@@ -104,7 +108,7 @@ class InstanceStream:
                 self.refuse(positions[at], errors[at])
             if row_size:
                 self.count(row_size.total(parse, targets, instances))
-                # At this rate the limit will be passed. Finding out takes a second parse, but makes no rows in vain.
+                # The answer is on course to pass the limit, so the rest is counted before any more rows are built.
                 if self._values * len(groups) > self._limits.max_answer_values * done:
                     self._count_ahead(groups[done:], find_targets, row_size)
                     row_size = None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import Literal
 
 from polyseme.engine.answer_size import RowSize, clue_values, list_values, text_values
 from polyseme.engine.batches import InstanceReader
@@ -10,10 +11,11 @@ from polyseme.errors import InputError
 from polyseme.lexicon.domains import AUTO
 from polyseme.schema.instances import Instance
 from polyseme.schema.limits import Limits
+from polyseme.schema.options import EncoderName
 from polyseme.schema.requests import DisambiguateRequest
 from polyseme.schema.results import Answer, Disambiguation
 from polyseme.tagging.dictionary import DictionaryTagger
-from polyseme.tagging.encoded import EncoderTagger
+from polyseme.tagging.encoded import CalibratedEncoder, EncoderTagger
 from polyseme.tagging.protocol import Tagger
 from polyseme.tagging.ranking import RankingTagger
 from polyseme.tagging.rows import build_rows
@@ -33,8 +35,13 @@ class Disambiguator:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         kept = lru_cache(_TAGGERS_KEPT)
-        self._of_dictionary = kept(lambda dictionary: DictionaryTagger(dictionary, resources.rankings))
-        self._of_model = kept(lambda model: SupervisedTagger(model, resources.extractor, resources.reader.parser))
+        self._of_dictionary = kept(
+            lambda dictionary, name: DictionaryTagger(dictionary, resources.rankings, resources.extractors[name])
+        )
+        self._of_model = kept(
+            lambda model: SupervisedTagger(model, resources.extractors[model.options.encoder], resources.reader.parser)
+        )
+        self._of_encoder = kept(self._encoder_tagger)
         self._long_senses = kept(_long_senses)
 
     def __call__(self, request: DisambiguateRequest, limits: Limits) -> Answer[Disambiguation]:
@@ -45,37 +52,62 @@ class Disambiguator:
         row_size = _row_size(tagger, request.top, self._long_senses(tagger))
         rows: list[Disambiguation] = []
         for batch in stream.batches(unnamed=tagger.default_targets, row_size=row_size):
-            prediction = tagger.predict(batch, request.domain)
-            rows += (tagged := build_rows(tagger, prediction, top=request.top, min_probability=request.min_probability))
+            prediction = tagger.predict(batch, request.domain, request.explain)
+            rows += (
+                tagged := build_rows(
+                    tagger,
+                    prediction,
+                    top=request.top,
+                    min_probability=request.min_probability,
+                    explain=request.explain,
+                )
+            )
             stream.count(clue_values(tagged))
         return Answer(rows, stream.errors)
 
     def _tagger(self, request: DisambiguateRequest) -> tuple[Tagger, InstanceReader]:
         resources = self._resources
         if request.model.lower() == "wordnet":
-            return self._wordnet, resources.bundled_reader
+            return self._of_encoder(request.encoder or "fast"), resources.bundled_reader
         if request.model.lower() == "ranking":
+            _check_encoder(request, "fast", "The model ranking uses no encoder")
             return self._ranking, resources.bundled_reader
         if request.model in resources.dictionaries:
-            return self._of_dictionary(resources.dictionaries[request.model]), resources.reader
+            if request.encoder == "auto":
+                raise InputError("invalid_field", "Only the model wordnet takes the encoder auto. Use fast or precise.")
+            return self._of_dictionary(
+                resources.dictionaries[request.model], request.encoder or "fast"
+            ), resources.reader
         model = resources.models.usable(request.model)
+        _check_encoder(
+            request, model.options.encoder, f"This model was trained with the {model.options.encoder} encoder"
+        )
         if request.domain:
             detail = "A trained model's labels have no ranking by domain. Leave out domain, or use another model."
             raise InputError("invalid_field", detail)
         return self._of_model(model), resources.reader
 
-    @cached_property
-    def _wordnet(self) -> Tagger:
+    def _encoder_tagger(self, name: EncoderName | Literal["auto"]) -> Tagger:
         resources = self._resources
-        return EncoderTagger(resources.encoder, resources.rankings, resources.constants.tagging)
+
+        def calibrated(own: EncoderName) -> CalibratedEncoder:
+            return CalibratedEncoder(resources.encoder(own), resources.constants.encoders[own].tagging)
+
+        if name == "auto":
+            return EncoderTagger(calibrated("fast"), resources.rankings, second_opinion=calibrated("precise"))
+        return EncoderTagger(calibrated(name), resources.rankings)
 
     @cached_property
     def _ranking(self) -> Tagger:
         resources, wordnet = self._resources, self._resources.lexicon.wordnet
-        # It uses no sense-tagged text, and so nothing of what SemCor says of multiwords.
-        candidates = CandidateFinder(wordnet, resources.bundled_reader.parser.morphology, evidence={})
+        candidates = CandidateFinder(wordnet, resources.bundled_reader.parser.morphology)
         pagerank = wordnet_pagerank(wordnet, resources.lexicon.relatedness, resources.cache)
         return RankingTagger(candidates, resources.rankings, pagerank)
+
+
+def _check_encoder(request: DisambiguateRequest, own: EncoderName, reason: str) -> None:
+    if request.encoder not in (None, own):
+        raise InputError("invalid_field", f"{reason}, so it cannot use {request.encoder}. Leave out encoder.")
 
 
 def _row_size(tagger: Tagger, top: int, long_senses: dict[int, int]) -> RowSize:

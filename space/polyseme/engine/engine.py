@@ -3,11 +3,10 @@
 import copy
 import io
 from dataclasses import fields, replace
-from functools import cached_property
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from polyseme.core.arrays import Floats
 from polyseme.core.cancellation import cancellable
 from polyseme.core.garbage import collecting_seldom
 from polyseme.core.terms import joined
@@ -15,7 +14,7 @@ from polyseme.engine import lookups
 from polyseme.engine.answer_size import RowSize, clue_values, entry_values, list_values, text_values
 from polyseme.engine.batches import InstanceReader
 from polyseme.engine.disambiguation import Disambiguator
-from polyseme.engine.fingerprints import fingerprints
+from polyseme.engine.fingerprints import compact_fingerprint, fingerprints
 from polyseme.engine.pairs import similarities
 from polyseme.engine.resources import Resources
 from polyseme.engine.token_vectors import token_vector_rows
@@ -32,7 +31,6 @@ from polyseme.schema.options import ClueOptions
 from polyseme.schema.validation import checked
 from polyseme.store import hdf5
 from polyseme.store.named_files import NamedFiles
-from polyseme.text.batch import Batch
 from polyseme.vectors.explanations import strongest_clues
 
 # About how many candidates are scored for a target.
@@ -46,8 +44,9 @@ class Engine:
 
     def __init__(self, resources: Resources, *, is_public: bool = False) -> None:
         self._is_public = is_public
-        self.resources, self._lexicon, self._extractor = resources, resources.lexicon, resources.extractor
+        self.resources, self._lexicon, self._extractors = resources, resources.lexicon, resources.extractors
         self._models, self._dictionaries = resources.models, resources.dictionaries
+        self._ranker = cache(lambda name: SubstituteRanker(self._lexicon, self._extractors[name].constants.substitutes))
         self._disambiguate = Disambiguator(resources)
 
     @property
@@ -68,8 +67,8 @@ class Engine:
         words = " ".join(self._reader.space.forms[:8])
         request = requests.TokenVectorRequest(text=words, start=0, end=1, clues=ClueOptions(filter="maxzero"))
         for batch in replace(self._reader, limits=UNLIMITED).stream(request).batches():
-            token_vector_rows(batch, request, self._extractor.discsubs)
-            blocks = self._extractor.extract(batch, self.resources.constants.classifier_blend, request.clues)
+            token_vector_rows(batch, request, extractor := self._extractors["fast"])
+            blocks = extractor.extract(batch, extractor.constants.classifier_blend, request.clues, explain=True)
             strongest_clues(batch.contexts, joined(blocks.attribute(blocks.features.dense, blocks.features.values)))
         if self._reader.space.language == "en":
             self._disambiguate(requests.DisambiguateRequest(text="The bank shut."), UNLIMITED)
@@ -78,20 +77,12 @@ class Engine:
         stream = self._reader.stream(request)
         is_compact = request.representation == "compact"
         columns = len(self._reader.space.columns)
-        named = entry_values(min(request.dimensions, columns), _DIMENSIONS_IN_A_ROW)
+        named = entry_values(min(request.dimensions, columns) * request.explain, _DIMENSIONS_IN_A_ROW)
         rows: list[results.TokenVector] = []
         for batch in stream.batches(row_size=RowSize((compact.WIDTH if is_compact else columns) + named)):
-            rows += (
-                made := token_vector_rows(
-                    batch, request, self._extractor.discsubs, self._compact(batch) if is_compact else None
-                )
-            )
+            rows += (made := token_vector_rows(batch, request, self._extractors[request.encoder]))
             stream.count(clue_values(made))
         return results.Answer(rows, stream.errors)
-
-    def _compact(self, batch: Batch) -> Floats:
-        senses, weights = self._extractor.sense_distributions(batch), self.resources.constants.compact_blend
-        return compact.compact_vectors(compact.topics(batch.contexts, senses, weights), senses, weights)
 
     def similarity(self, request: requests.SimilarityRequest) -> results.Answer[results.Similarity]:
         return similarities(self.resources, request)
@@ -99,21 +90,17 @@ class Engine:
     def substitutes(self, request: requests.SubstitutesRequest) -> results.Answer[results.Substitutes]:
         stream = self._reader.stream(request)
 
+        ranker, extractor = self._ranker(request.encoder), self._extractors[request.encoder]
+
         def candidate_values(instance: Instance) -> int:
             texts = list(map(text_values, instance.candidates or ()))
             return list_values(texts, request.top or len(texts), _SUBSTITUTES_IN_A_ROW)
 
         batches = stream.batches(row_size=RowSize(_VALUES_FOR_SUBSTITUTES, candidate_values))
         rows = [
-            row
-            for batch in batches
-            for row in self._ranker.rows(batch, self._extractor.sense_distributions(batch), request.top)
+            row for batch in batches for row in ranker.rows(batch, extractor.sense_distributions(batch), request.top)
         ]
         return results.Answer(rows, stream.errors)
-
-    @cached_property
-    def _ranker(self) -> SubstituteRanker:
-        return SubstituteRanker(self._lexicon, self.resources.constants.substitutes)
 
     def find(self, request: requests.InstancesRequest) -> results.Answer[results.Row]:
         stream = self._reader.stream(request)
@@ -145,10 +132,9 @@ class Engine:
         from polyseme.induction.clustering import cluster
 
         stream = self._reader.stream(request)
-        batches = stream.batches(single=True, reach=cluster_method(request.method, self.resources.constants).reach)
-        found = cluster(
-            batches, self._extractor, size=stream.size, k=request.k, method=request.method, clues=request.clues
-        )
+        extractor = self._extractors[request.encoder]
+        batches = stream.batches(single=True, reach=cluster_method(request.method, extractor.constants).reach)
+        found = cluster(batches, extractor, size=stream.size, k=request.k, method=request.method, clues=request.clues)
         return replace(found, errors=stream.errors)
 
     def disambiguate(self, request: requests.DisambiguateRequest) -> results.Answer[results.Disambiguation]:
@@ -231,6 +217,7 @@ class Engine:
             ),
             domains=self._lexicon.domains.names(),
             dimensions=list(space.columns),
+            compact_fingerprint=compact_fingerprint(self.resources),
             limits=self._reader.limits,
             fingerprints=fingerprints(self.resources),
         )

@@ -16,7 +16,7 @@ _PAIRS_AT_ONCE = 500
 
 
 def similarities(resources: Resources, request: SimilarityRequest) -> Answer[Similarity]:
-    reader, extractor = resources.reader, resources.extractor
+    reader, extractor = resources.reader, resources.extractors[request.encoder]
     reader.limits.check("max_instances", len(request.pairs))
     answer: Answer[Similarity] = Answer([], [])
     for first in range(0, len(request.pairs), _PAIRS_AT_ONCE):
@@ -52,7 +52,9 @@ def read_uses(
     uses = {
         batch.positions[target.instance]: use
         for batch in stream.batches(single=True)
-        for target, use in zip(batch.contexts.targets, uses_in(batch, extractor), strict=True)
+        for target, use in zip(
+            batch.contexts.targets, uses_in(batch, extractor, extractor.sense_distributions(batch)), strict=True
+        )
     }
     problems = {p.position or 0: p for p in stream.errors}
     return uses, {

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from polyseme.encoders.fast import stored
-from polyseme.encoders.fast.encoder import FastEncoder
+from polyseme.encoders.fast.encoder import FastEncoder, load_fast_encoder
+from polyseme.encoders.precise.loading import load_precise_encoder
+from polyseme.encoders.protocol import Encoder
 from polyseme.engine.batches import InstanceReader
 from polyseme.engine.user_models import UserModels
 from polyseme.features.extractor import FeatureExtractor
@@ -16,8 +18,9 @@ from polyseme.lexicon.dictionaries import Dictionaries
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.sense_rankings import Rankings
 from polyseme.schema.limits import Limits
+from polyseme.schema.options import EncoderName
 from polyseme.store import hdf5
-from polyseme.store.fitted import read_constants
+from polyseme.store.fitted import Constants, read_constants
 from polyseme.store.folders import BUNDLED, cache_folder, home_folder
 from polyseme.store.space import Space
 from polyseme.tagging.supervised.model_store import ModelStore
@@ -33,7 +36,16 @@ Location = str | Path | None
 
 
 class Resources:
-    def __init__(self, *, space: Location, parser: Location, cache: Location, home: Location, limits: Limits) -> None:
+    def __init__(
+        self,
+        *,
+        space: Location,
+        parser: Location,
+        cache: Location,
+        home: Location,
+        limits: Limits,
+        constants: Constants | None = None,
+    ) -> None:
         self.cache, home = cache_folder(cache), home_folder(home)
         self._limits = limits
         self._folder = Path(space).expanduser() if space else BUNDLED
@@ -41,16 +53,20 @@ class Resources:
         pipeline = Parser(str(parser) if parser else None, self.cache, served.language)
         self.lexicon = Lexicon(served, pipeline.morphology, self._folder, home, self.cache, self._relatedness)
         self.reader = InstanceReader(served, pipeline, limits)
-        self.constants = read_constants()
-        self.extractor = FeatureExtractor(
-            self.lexicon,
-            Discsubs(self.lexicon),
-            self.constants,
-            (lambda: self.encoder) if served.language == "en" else None,
-            None if pipeline.is_default else lambda: self.bundled_reader.parser,
-        )
-        encoder = hdf5.fingerprint_of(BUNDLED / stored.FILE, "Reinstall Polyseme.")
-        self.models = UserModels(ModelStore(home, self.cache), self.reader, self.extractor, encoder)
+        self.constants = constants or read_constants()
+        self.discsubs = Discsubs(self.lexicon)
+        self.extractors = {
+            name: FeatureExtractor(
+                self.lexicon,
+                self.discsubs,
+                own,
+                partial(self.encoder, name) if served.language == "en" else None,
+                None if pipeline.is_default else lambda: self.bundled_reader.parser,
+            )
+            for name, own in self.constants.encoders.items()
+        }
+        self.encoder_fingerprint = hdf5.fingerprint_of(BUNDLED / stored.FILE, "Reinstall Polyseme.")
+        self.models = UserModels(ModelStore(home, self.cache), self.reader, self.extractors, self.encoder_fingerprint)
         self.dictionaries = Dictionaries(home, served, pipeline)
         self.rankings = Rankings(self.lexicon)
 
@@ -66,10 +82,10 @@ class Resources:
         )
 
     @contextmanager
-    def using_parse_of(self, doc: Any, has_own_states: bool) -> Iterator[None]:
+    def using_parse_of(self, doc: Any) -> Iterator[None]:
         """For a while, take a spaCy document's own parse for its text."""
         own, bundled = self.reader, self.bundled_reader
-        parse = parse_of_doc(bundled.parser, doc, has_own_states)
+        parse = parse_of_doc(bundled.parser, doc)
         self.reader, self.bundled_reader = replace(own, given_parse=parse), replace(bundled, given_parse=parse)
         try:
             yield
@@ -90,10 +106,17 @@ class Resources:
     def wordnet(self) -> WordNet:
         return self.lexicon.wordnet
 
+    def encoder(self, name: EncoderName) -> Encoder:
+        return self._fast_encoder if name == "fast" else self._precise_encoder
+
     @cached_property
-    def encoder(self) -> FastEncoder:
+    def _fast_encoder(self) -> FastEncoder:
         reader = self.bundled_reader
-        return FastEncoder(BUNDLED / stored.FILE, self.wordnet, reader.space, reader.parser, self.cache)
+        return load_fast_encoder(BUNDLED / stored.FILE, self.wordnet, reader.space, reader.parser, self.cache)
+
+    @cached_property
+    def _precise_encoder(self) -> Encoder:
+        return load_precise_encoder(self._fast_encoder)
 
     def _relatedness(self) -> WordNetRelatedness:
         space, parser = self.bundled_reader.space, self.bundled_reader.parser

@@ -1,37 +1,44 @@
 """The rows of an answer about token vectors."""
 
 from polyseme.core.arrays import Floats, rounded, strongest, unit
+from polyseme.features.extractor import FeatureExtractor
+from polyseme.meaning.compact import compact_vectors, parts_of
 from polyseme.schema.requests import TokenVectorRequest
 from polyseme.schema.results import Dimension, TokenVector
 from polyseme.text.batch import Batch
 from polyseme.vectors.composition import compose
-from polyseme.vectors.discsubs import Discsubs
 from polyseme.vectors.explanations import shown_clues
 
 
-def token_vector_rows(
-    batch: Batch, request: TokenVectorRequest, discsubs: Discsubs, compact: Floats | None = None
-) -> list[TokenVector]:
-    """`compact` vectors take the place of the token vectors, whose dimensions and clues are still shown."""
-    contexts = batch.contexts
-    made = compose(contexts, request.clues, discsubs, request.composition)
-    vectors, fallbacks = made.token_vectors, made.fallbacks()
-    clues = shown_clues(contexts, made.clues.terms, made.clues.entries, made.clues.scores)
-    if not contexts.parsed.parse.has_dependencies:
-        fallbacks = [fallback or "no_parser" for fallback in fallbacks]
-    if request.representation == "type":
-        # Clues play a part only where they stand in for an unknown word.
-        vectors = made.type_vectors
-        fallbacks = [fallback if fallback == "unknown_word" else None for fallback in fallbacks]
-        clues = [found if fallback else [] for found, fallback in zip(clues, fallbacks, strict=True)]
-    if request.normalize:
-        vectors = unit(vectors)
-    columns, values = strongest(vectors, request.dimensions)
-    lemmas = contexts.parsed.space.columns
-    dimensions = [
+def token_vector_rows(batch: Batch, request: TokenVectorRequest, extractor: FeatureExtractor) -> list[TokenVector]:
+    """A compact vector's row is explained by the clues and dimensions of the default token vector."""
+    contexts, is_compact = batch.contexts, request.representation == "compact"
+    dimensions, clues = ([[] for _ in contexts.targets] for _ in range(2))  # type: ignore[var-annotated]
+    if request.explain or not is_compact:
+        made = compose(contexts, request.clues, extractor.discsubs, request.composition)
+        vectors, fallbacks = made.token_vectors, made.fallbacks()
+        if not contexts.parsed.parse.has_dependencies:
+            fallbacks = [fallback or "no_parser" for fallback in fallbacks]
+        if request.representation == "type":
+            vectors = made.type_vectors
+            fallbacks = [fallback if fallback == "unknown_word" else None for fallback in fallbacks]
+        if request.normalize:
+            vectors = unit(vectors)
+    if request.explain:
+        dimensions = _strongest_dimensions(vectors, contexts.parsed.space.columns, request.dimensions)
+        clues = shown_clues(contexts, made.clues.terms, made.clues.entries, made.clues.scores)
+        if request.representation == "type":
+            # Clues play a part only where they stand in for an unknown word.
+            clues = [found if fallback else [] for found, fallback in zip(clues, fallbacks, strict=True)]
+    if is_compact:
+        parts = parts_of(contexts, extractor.sense_distributions(batch))
+        vectors, fallbacks = compact_vectors(parts, extractor.constants.compact_blend), contexts.fallbacks()
+    return list(map(TokenVector, *batch.row_fields(), vectors, dimensions, clues, fallbacks))
+
+
+def _strongest_dimensions(vectors: Floats, lemmas: list[str], count: int) -> list[list[Dimension]]:
+    columns, values = strongest(vectors, count)
+    return [
         [Dimension(lemmas[column], value) for column, value in zip(*row, strict=True) if column >= 0]
         for row in zip(columns.tolist(), rounded(values), strict=True)
     ]
-    return list(
-        map(TokenVector, *batch.row_fields(), vectors if compact is None else compact, dimensions, clues, fallbacks)
-    )

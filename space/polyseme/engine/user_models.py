@@ -1,13 +1,15 @@
 """The life of users' models: training, adding instances, and retraining when their basis has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import cache
 
 from polyseme.engine.batches import InstanceReader
 from polyseme.errors import PolysemeError
 from polyseme.features.extractor import FeatureExtractor
 from polyseme.features.recipes import classifier_method
 from polyseme.schema.limits import UNLIMITED
+from polyseme.schema.options import EncoderName
 from polyseme.schema.requests import InstancesRequest, TrainRequest
 from polyseme.schema.results import Addition, LabelledInstance, ModelCard, Models
 from polyseme.tagging.supervised.labelled_uses import unify_labels, use_key
@@ -19,37 +21,37 @@ from polyseme.text.spelling import with_spaces
 
 
 class UserModels:
-    def __init__(self, store: ModelStore, reader: InstanceReader, extractor: FeatureExtractor, encoder: str) -> None:
-        """`encoder` is the fingerprint of the encoder's file."""
-        self._extractor = extractor
-        self.store = store
-        self._reader = reader
-        self._basis: dict[str, str | int] = {
-            "space": reader.space.fingerprint,
-            "parser": reader.parser.fingerprint,
-            "encoder": encoder,
-            "features": extractor.fingerprint,
-        }
+    def __init__(
+        self,
+        store: ModelStore,
+        reader: InstanceReader,
+        extractors: Mapping[EncoderName, FeatureExtractor],
+        encoders: str,
+    ) -> None:
+        """`encoders` is the fingerprint of the encoders' file."""
+        self.store, self._reader, self._extractors, self._encoders = store, reader, extractors, encoders
+        self._basis = cache(self._basis_of)
 
     def train(self, name: str, request: TrainRequest) -> ModelCard:
-        self.store.check_name(name)
         stream = self._reader.stream(request, training=True)
-        clues = request.clues or classifier_method(request.features, self._extractor.constants).clues
-        dataset = TrainingSet(TrainingOptions(request.features, clues, request.pooled), self._extractor)
+        clues = request.clues or classifier_method(request.features, self._extractors[request.encoder].constants).clues
+        dataset = TrainingSet(
+            TrainingOptions(request.features, clues, request.pooled, request.encoder), self._extractors[request.encoder]
+        )
         dataset.read(stream.batches(single=True), {})
         dataset.notes = unify_labels(dataset.instances, [], request.pooled)
-        model = train_model(name, dataset, self._basis)
+        model = train_model(name, dataset, self._basis(dataset.options.encoder))
         with self.store.lock(name):
             self.store.save(model, dataset.instances)
         return replace(model.card, errors=stream.errors)
 
     def add(self, name: str, request: InstancesRequest) -> Addition:
-        """Retrain with more instances. One of a use that the model has already takes the old one's place."""
+        """Retrain with more instances. A new instance of a stored use replaces the old one."""
         self.store.require(name)
         stream = self._reader.stream(request, training=True)
         with self.store.lock(name):
             old = self.store.model(name)
-            added = TrainingSet(old.options, self._extractor)
+            added = TrainingSet(old.options, self._extractors[old.options.encoder])
             known = {form: with_spaces(lemma) for form, lemma in whole_forms(old.words).items()}
             added.read(stream.batches(single=True), known)
             stored, uses = self.store.instances(name), set(map(use_key, added.instances))
@@ -59,7 +61,7 @@ class UserModels:
             added.notes = unify_labels(added.instances, kept, old.options.pooled)
             dataset = self._dataset(old.options, kept)
             dataset.extend(added)
-            model = train_model(name, dataset, self._basis)
+            model = train_model(name, dataset, self._basis(dataset.options.encoder))
             self.store.save(model, dataset.instances)
         return Addition(
             **vars(replace(model.card, errors=stream.errors)), added=len(uses) - replaced, replaced=replaced
@@ -67,10 +69,11 @@ class UserModels:
 
     def usable(self, name: str) -> Model:
         """The model, retrained first if it was made with another space, parser or release."""
-        if (model := self.store.model(name)).basis == self._basis:
+        model = self.store.model(name)
+        if model.basis == (basis := self._basis(model.options.encoder)):
             return model
         # The stored file stays as it is: the home may be read-only, or serve another space as well.
-        return self.store.derived(name, self._basis, self._retrained)
+        return self.store.derived(name, basis, self._retrained)
 
     def cards(self) -> Models:
         listing = Models([], [])
@@ -81,12 +84,21 @@ class UserModels:
                 listing.errors.append(error.problem())
         return listing
 
+    def _basis_of(self, encoder: EncoderName) -> dict[str, str | int]:
+        """All that a model's weights depend on, besides its instances."""
+        return {
+            "space": self._reader.space.fingerprint,
+            "parser": self._reader.parser.fingerprint,
+            "encoder": self._encoders,
+            "features": self._extractors[encoder].fingerprint,
+        }
+
     def _retrained(self, old: Model, instances: Sequence[LabelledInstance]) -> Model:
-        return train_model(old.card.name, self._dataset(old.options, instances), self._basis)
+        return train_model(old.card.name, self._dataset(old.options, instances), self._basis(old.options.encoder))
 
     def _dataset(self, options: TrainingOptions, instances: Sequence[LabelledInstance]) -> TrainingSet:
         request = InstancesRequest(instances=[asdict(instance) for instance in instances])
-        dataset = TrainingSet(options, self._extractor)
+        dataset = TrainingSet(options, self._extractors[options.encoder])
         reader = replace(self._reader, limits=UNLIMITED)
         dataset.read(reader.stream(request, training=True).batches(single=True), {})
         return dataset

@@ -27,20 +27,6 @@ def wide(contexts: Contexts) -> list[DenseBlock]:
     return _pooled(contexts, window(contexts, 60, 60, last_weight=0.3), "topical")
 
 
-def far(contexts: Contexts) -> list[DenseBlock]:
-    return _pooled(contexts, window(contexts, 200, 200), "topical")
-
-
-def wide_types(contexts: Contexts) -> list[DenseBlock]:
-    return _pooled(contexts, window(contexts, 40, 40, last_weight=0.2), "ppmi")
-
-
-def beside(contexts: Contexts) -> list[DenseBlock]:
-    """The two words on each side, each by itself."""
-    _, *before, _, after, then, _ = _positions(contexts)
-    return [PooledBlock(contexts, terms, contexts.parsed.space.topical) for terms in (*before, after, then)]
-
-
 def sides(contexts: Contexts) -> list[DenseBlock]:
     return [block for side in neighbourhoods.sides(contexts) for block in _pooled(contexts, side, "positional")]
 
@@ -59,10 +45,6 @@ def slots(contexts: Contexts) -> list[DenseBlock]:
 def word(contexts: Contexts) -> list[DenseBlock]:
     """The target itself."""
     return _pooled(contexts, own_tokens(contexts), "topical", "positional")
-
-
-def parser_state(contexts: Contexts) -> list[DenseBlock]:
-    return [NormalisedBlock(contexts.parsed.parse.states_of(contexts.head))]
 
 
 def type_average(contexts: Contexts) -> list[DenseBlock]:
@@ -113,21 +95,7 @@ def _pooled(contexts: Contexts, terms: Terms, *views: str) -> list[DenseBlock]:
 
 
 CONTEXT_BLOCKS: dict[str, Callable[[Contexts], list[DenseBlock]]] = {
-    block.__name__: block
-    for block in (
-        near,
-        wide,
-        far,
-        wide_types,
-        beside,
-        sides,
-        paths,
-        slots,
-        word,
-        parser_state,
-        type_average,
-        local_types,
-    )
+    block.__name__: block for block in (near, wide, sides, paths, slots, word, type_average, local_types)
 }
 TOKEN_VECTOR_BLOCKS: dict[str, Callable[[Contexts, Compose], list[DenseBlock]]] = {
     block.__name__: block for block in (token_vector, token_average, local_tokens)

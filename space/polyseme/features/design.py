@@ -38,11 +38,11 @@ class DesignMatrix:
         return scores
 
 
-def design_matrix(parts: list[Features], *, centred: bool) -> DesignMatrix:
-    """Join batches of features, emptying `parts`. A sparse feature that occurs once is dropped."""
+def design_matrix(parts: list[Features], *, centred: bool, least_count: int = 2) -> DesignMatrix:
+    """Join batches of features, emptying `parts`. A sparse feature that occurs under `least_count` times is dropped."""
     features = Features.drain(parts)
     if centred:
         # What all uses of a word share says nothing about its senses.
         np.subtract(features.dense, features.dense.mean(axis=0), out=features.dense)
     keys, counts = np.unique(features.keys, return_counts=True)
-    return DesignMatrix(features.dense, features.sparse_columns(keys[counts > 1]))
+    return DesignMatrix(features.dense, features.sparse_columns(keys[counts >= least_count]))

@@ -18,7 +18,7 @@ from polyseme.features.sense_blocks import SENSE_BLOCKS, SenseDistributions, sen
 from polyseme.features.sparse_blocks import SPARSE_BLOCKS
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.schema.options import ClueOptions
-from polyseme.store.fitted import Constants
+from polyseme.store.fitted import EncoderConstants
 from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts, ParsedTexts
 from polyseme.text.hashing import hashes
@@ -26,7 +26,16 @@ from polyseme.text.parser import Parser
 from polyseme.vectors.composition import compose
 from polyseme.vectors.discsubs import Discsubs
 
-_FOLDERS_BEHIND_FEATURES = ("core", "text", "wordnet", "vectors", "encoders", "features", "tagging/supervised")
+_FOLDERS_BEHIND_FEATURES = (
+    "core",
+    "text",
+    "wordnet",
+    "lexicon",
+    "vectors",
+    "encoders",
+    "features",
+    "tagging/supervised",
+)
 
 
 @dataclass(frozen=True)
@@ -38,16 +47,25 @@ class FeatureExtractor:
 
     lexicon: Lexicon
     discsubs: Discsubs
-    constants: Constants
+    constants: EncoderConstants
     encoder: Callable[[], Encoder] | None
     default_parser: Callable[[], Parser] | None = None
 
     def extract(
-        self, batch: Batch, recipe: Recipe, clues: ClueOptions, senses: SenseDistributions | None = None
+        self,
+        batch: Batch,
+        recipe: Recipe,
+        clues: ClueOptions,
+        senses: SenseDistributions | None = None,
+        *,
+        explain: bool = False,
     ) -> WeightedBlocks:
-        """`clues` shape token vectors. `senses` spares encoding a batch again."""
+        """`clues` shape token vectors. `senses` spares encoding a batch again.
+
+        Only with `explain` can the blocks attribute.
+        """
         if not SENSE_BLOCKS.keys().isdisjoint(recipe):
-            senses = senses or self.sense_distributions(batch, compounds=True)
+            senses = senses or self.sense_distributions(batch, compounds=True, explain=explain)
         recipe = {name: weight for name, weight in recipe.items() if senses or name not in SENSE_BLOCKS}
         dense: list[tuple[DenseBlock, float]] = []
         terms, keys, total = [NO_TERMS], [np.zeros(0, np.int64)], sum(recipe.values())
@@ -72,7 +90,9 @@ class FeatureExtractor:
             return TOKEN_VECTOR_BLOCKS[name](contexts, partial(compose, options=clues, discsubs=self.discsubs))
         return CONTEXT_BLOCKS[name](contexts)
 
-    def sense_distributions(self, batch: Batch, *, compounds: bool = False) -> SenseDistributions | None:
+    def sense_distributions(
+        self, batch: Batch, *, compounds: bool = False, explain: bool = False
+    ) -> SenseDistributions | None:
         if not self.encoder:
             return None
         if self.default_parser:
@@ -80,7 +100,9 @@ class FeatureExtractor:
             sentences = np.unique(parsed.tokens.sentence_of[parsed.parse.parsed_tokens])
             reparsed = ParsedTexts(self.default_parser().parse(parsed.tokens, sentences), parsed.space)
             batch = replace(batch, contexts=Contexts(reparsed, batch.contexts.targets))
-        return sense_distributions(self.encoder(), batch, self.constants.sense_features, compounds=compounds)
+        return sense_distributions(
+            self.encoder(), batch, self.constants.sense_features, compounds=compounds, explain=explain
+        )
 
     @property
     def fingerprint(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from polyseme.features.dense_blocks import AVERAGING_REACH
 from polyseme.schema.options import ClueOptions, ClusterMethod, FeatureSet
-from polyseme.store.fitted import Constants
+from polyseme.store.fitted import EncoderConstants
 
 Recipe = Mapping[str, float]
 """The weight of each block, by name."""
@@ -26,11 +26,10 @@ class Method:
 POOLED_BLOCKS = {"word": 0.5}
 """A classifier that serves many words must also see which word it has."""
 
-CLUSTER_SENSE_BLOCKS = {"senses": 1.0, "sense_glosses": 1.0}
-CLUSTER_SENSE_SHARE = 0.85
-"""In clustering's blend, the encoder's senses count for most. The contexts smooth them."""
-CHOSEN_CLUES_BLOCKS = {"token_vector": 2.0}
-"""Clustering's blend does better without token vectors, and takes them only if a request chooses clues."""
+CONTEXT_BLEND = Method({"near": 1.0, "wide": 1.0, "paths": 1.0, "slots": 1.0, "local": 2.0, "bag": 1.0})
+"""Clustering's blend for a language that has no encoder."""
+CHOSEN_CLUES_BLOCKS = {"token_vector": 0.5}
+"""Added to a blend when a request gives its own `clues`."""
 
 _PAPER_LOCAL = {"paper_local": 1.0, "bag": 0.5}
 _FEATURE_SETS: dict[FeatureSet, Method] = {
@@ -49,9 +48,9 @@ _CLUSTER_METHODS: dict[ClusterMethod, Method] = {
 }
 
 
-def classifier_method(name: FeatureSet, constants: Constants) -> Method:
+def classifier_method(name: FeatureSet, constants: EncoderConstants) -> Method:
     return Method(constants.classifier_blend) if name == "blend" else _FEATURE_SETS[name]
 
 
-def cluster_method(name: ClusterMethod, constants: Constants) -> Method:
+def cluster_method(name: ClusterMethod, constants: EncoderConstants) -> Method:
     return Method(constants.cluster_blend) if name == "blend" else _CLUSTER_METHODS[name]

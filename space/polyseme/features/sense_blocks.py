@@ -5,9 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, softmax_within
+from polyseme.core.arrays import Floats, Ints
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool, project
-from polyseme.encoders.protocol import Encoder, Encoding
+from polyseme.encoders.inventory import SenseInventory
+from polyseme.encoders.protocol import Encoder
+from polyseme.encoders.scoring import Scores, SenseScorer
 from polyseme.features.blocks import DenseBlock, NormalisedBlock
 from polyseme.schema.instances import Instance
 from polyseme.schema.tagsets import UniversalTag
@@ -15,6 +18,7 @@ from polyseme.store.fitted import Calibration
 from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts
 from polyseme.text.targets import target_at
+from polyseme.wordnet.glosses import RINGS
 
 _BUCKETS = 256
 
@@ -23,13 +27,21 @@ _BUCKETS = 256
 class SenseDistributions:
     """`target`, `synsets` and `probabilities` have an entry for each candidate sense of each of `contexts`."""
 
-    encoder: Encoder
+    inventory: SenseInventory
     contexts: Contexts
-    encoding: Encoding
-    temperature: float
-    target: Ints
-    synsets: Ints
-    probabilities: Floats
+    scores: Scores
+
+    @property
+    def target(self) -> Ints:
+        return self.scores.candidates.target
+
+    @property
+    def synsets(self) -> Ints:
+        return self.scores.candidates.synsets
+
+    @property
+    def probabilities(self) -> Floats:
+        return self.scores.probabilities
 
     def by_synset(self) -> list[dict[int, float]]:
         """For each target, the probability of each synset."""
@@ -43,27 +55,26 @@ class SenseDistributions:
         """What each token adds to a weighted sum of the candidates' log probabilities."""
         totals = np.bincount(self.target, by_log_probability, minlength=len(self.contexts))
         by_score = by_log_probability - self.probabilities * totals[self.target]
-        return self.encoding.attribute_evidence(by_score / self.temperature)
+        return self.scores.attribute(by_score)
 
 
 def sense_distributions(
-    encoder: Encoder, batch: Batch, calibration: Calibration, *, compounds: bool
+    encoder: Encoder, batch: Batch, calibration: Calibration, *, compounds: bool, explain: bool
 ) -> SenseDistributions:
-    """A lemma or span that the user gave is not used: training and queries must get their features alike.
+    """A given `pos` is used. A given lemma is not, so that training and queries get the same features.
 
     With `compounds`, the "plant" of "power plant" has that entry's sense, and not one of its own.
     """
-    parse, found = batch.contexts.parsed.parse, []
-    for target in batch.contexts.targets:
-        plain, pos = target_at(parse, target.instance, target.first, target.end), batch.instances[target.instance].pos
-        found.append(encoder.candidates.senses_of(parse, plain._replace(pos=pos or plain.pos), _given(pos, compounds)))
-    contexts = Contexts(batch.contexts.parsed.in_space(encoder.space), [target for target, _ in found])
-    encoding = encoder.encode(contexts, [senses for _, senses in found])
-    scores = (calibration.prior_weight * encoding.prior + encoding.evidence) / calibration.temperature
-    synsets, probabilities = encoder.wordnet.synsets[encoding.senses], softmax_within(scores, encoding.target)
-    return SenseDistributions(
-        encoder, contexts, encoding, calibration.temperature, encoding.target, synsets, probabilities
-    )
+    inventory, parsed = encoder.inventory, batch.contexts.parsed.in_space(encoder.inventory.space)
+    plain = Contexts(parsed, [target_at(parsed.parse, t.instance, t.first, t.end) for t in batch.contexts.targets])
+    scorer = SenseScorer(inventory, encoder.read(plain, explain=explain), calibration)
+    analysis, found = scorer.analyse(plain), []
+    for target in plain.targets:
+        pos = batch.instances[target.instance].pos
+        given = target._replace(pos=pos or target.pos), _given(pos, compounds)
+        found.append(inventory.finder.senses_of(parsed.parse, *given, analysis))
+    contexts = Contexts(parsed, [target for target, _ in found])
+    return SenseDistributions(inventory, contexts, scorer.score(contexts, [senses for _, senses in found]))
 
 
 @cache
@@ -74,11 +85,11 @@ def _given(pos: UniversalTag | None, compounds: bool) -> Instance:
 
 def sense_context(found: SenseDistributions) -> DenseBlock:
     """The encoder's context vector."""
-    return NormalisedBlock(found.encoding.vectors, found.encoding.attribute_vectors)
+    return NormalisedBlock(found.scores.encoding.vectors, found.scores.encoding.attribute_vectors)
 
 
 def senses(found: SenseDistributions) -> DenseBlock:
-    """The roots of the probabilities, each sense in a column that its synset's number decides."""
+    """The square roots of the probabilities, hashed by synset into 256 columns."""
     target, columns, size = found.target, found.synsets % _BUCKETS, len(found.contexts)
     roots, raw = np.sqrt(found.probabilities), np.zeros((size, _BUCKETS + 1), np.float32)
     np.add.at(raw, (target, columns), roots)
@@ -88,10 +99,20 @@ def senses(found: SenseDistributions) -> DenseBlock:
 
 
 def sense_glosses(found: SenseDistributions) -> DenseBlock:
-    """The expected gloss, which makes senses of like meaning alike."""
-    terms, glosses = Terms(found.target, found.synsets, found.probabilities), found.encoder.glosses
-    raw = pool(terms, None, glosses, len(found.contexts))
-    return NormalisedBlock(raw, lambda directions: found.attribute(project(terms, None, glosses, directions)))
+    """The expected gloss, with its neighbours' in WordNet, which makes senses of like meaning alike."""
+    return _expected(found, found.inventory.glosses)
+
+
+def expected_definition(found: SenseDistributions) -> DenseBlock:
+    """The expected gloss alone, which is a topical vector."""
+    glosses = found.inventory.glosses
+    return _expected(found, Table(glosses.codes[:, : glosses.width // RINGS], glosses.step))
+
+
+def _expected(found: SenseDistributions, table: Table) -> DenseBlock:
+    terms = Terms(found.target, found.synsets, found.probabilities)
+    raw = pool(terms, None, table, len(found.contexts))
+    return NormalisedBlock(raw, lambda directions: found.attribute(project(terms, None, table, directions)))
 
 
 SENSE_BLOCKS = {block.__name__: block for block in (sense_context, senses, sense_glosses)}

@@ -21,7 +21,7 @@ def agreement(senses: Ints, clusters: Ints) -> Agreement:
         ari=float(metrics.adjusted_rand_score(senses, clusters)),
         v_measure=float(metrics.v_measure_score(senses, clusters)),
         paired_f=float(2 * together / pairs) if pairs else 1.0,
-        # As in the paper, each sense goes to one cluster at most.
+        # As in Akkaya et al. (2012), this is the accuracy of the best one-to-one mapping.
         purity=float(table[linear_sum_assignment(table, maximize=True)].sum() / len(senses)),
     )
 

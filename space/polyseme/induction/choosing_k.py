@@ -15,31 +15,45 @@ _MOST_BY_SILHOUETTE = 10
 _LEAST_SILHOUETTE = 0.03
 
 # Chosen on Senseval's training data.
-_MAIN_DIRECTIONS = 3
-_DOUBT = 10
+_SHRINKAGE_COUNT = 10
+_GAP_SHRINKAGE_COUNT = 2
 _MOST_BY_SPREAD = 6
-_FEW = 10
+_MOST_USES_FOR_SINGLETONS = 10
+
+
+def centred(gram: Floats) -> Floats:
+    """The Gram matrix of the same vectors, less their mean."""
+    result: Floats = gram - gram.mean(axis=0) - gram.mean(axis=1, keepdims=True) + gram.mean()
+    return result
+
+
+def spread(gram: Floats) -> float:
+    """The variance along the first principal axis, shrunk for a small sample."""
+    size = len(gram)
+    return float(linalg.eigvalsh(centred(gram), subset_by_index=[size - 1, size - 1])[0] / (size + _SHRINKAGE_COUNT))
 
 
 def by_spread(least_spread: float, least_gap: float, gram: Floats, _: Floats, cut: Callable[[int], Ints]) -> Ints:
-    """For centred vectors with the encoder's blocks, whose scale means the same for every word.
+    """For the blend with the encoder's blocks, whose scale means the same for every word.
 
-    Uses of one sense scatter evenly, and several senses stretch a few directions. If they do,
+    Uses of one sense scatter evenly, and several senses stretch one direction. If they do,
     cut finely and merge the clusters whose true centres are close.
     """
     size = len(gram)
-    main = linalg.eigvalsh(gram, subset_by_index=[max(size - _MAIN_DIRECTIONS, 0), size - 1])
-    if main.sum() / (size + _DOUBT) < least_spread:
+    if spread(gram) < least_spread:
         return np.zeros(size, np.int64)
     labels = cut(min(_MOST_BY_SPREAD, max(size // 2, 2)))
     while labels.max() > 0:
         members = np.eye(labels.max() + 1)[labels]
         sizes, sums = members.sum(axis=0), members.T @ gram @ members
-        # Leaving out each item's product with itself takes its noise out of its centre's length.
+        # Leaving out the diagonal gives an unbiased estimate of each centroid's squared norm.
         own = (sums.diagonal() - members.T @ gram.diagonal()) / np.maximum(sizes * (sizes - 1), 1)
         gaps = own[:, None] + own - 2 * sums / np.outer(sizes, sizes)
+        # A few uses were joined for being close, which makes their gap from the rest look wider than it is.
+        smaller = np.minimum.outer(sizes, sizes)
+        gaps *= smaller / (smaller + _GAP_SHRINKAGE_COUNT)
         # One use alone is no sense: it joins the cluster that it is nearest to.
-        if (alone := sizes == 1).any() and size > _FEW:
+        if (alone := sizes == 1).any() and size > _MOST_USES_FOR_SINGLETONS:
             gaps = np.where(alone[:, None], gaps - gaps.max(), np.inf)
         np.fill_diagonal(gaps, np.inf)
         kept, merged = np.unravel_index(gaps.argmin(), gaps.shape)

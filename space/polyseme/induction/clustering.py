@@ -9,9 +9,13 @@ import numpy as np
 
 from polyseme.core.arrays import rounded
 from polyseme.errors import InputError
-from polyseme.features.design import DesignMatrix, design_matrix
+from polyseme.features.design import design_matrix
 from polyseme.features.extractor import FeatureExtractor
-from polyseme.features.recipes import CHOSEN_CLUES_BLOCKS, CLUSTER_SENSE_BLOCKS, CLUSTER_SENSE_SHARE, cluster_method
+from polyseme.features.recipes import (
+    CHOSEN_CLUES_BLOCKS,
+    CONTEXT_BLEND,
+    cluster_method,
+)
 from polyseme.induction.agreement import cluster_scores
 from polyseme.induction.choosing_k import by_silhouette, by_spread
 from polyseme.induction.keywords import context_words, keywords
@@ -36,29 +40,24 @@ def cluster(
     """`size` is the number of instances, counting any that were skipped."""
     _check_k(k, size)
     constants, is_blend = extractor.constants, method == "blend"
-    chosen = cluster_method(method, constants)
+    chosen = CONTEXT_BLEND if is_blend and not extractor.encoder else cluster_method(method, constants)
     recipe = {**chosen.recipe, **(CHOSEN_CLUES_BLOCKS if is_blend and clues else {})}
     items: list[Example] = []
     distributions: list[dict[int, float]] = []
-    parts, sense_parts, words, senses = [], [], [], []
+    parts, words, senses = [], [], []
     for batch in batches:
         found = extractor.sense_distributions(batch)
         parts.append(extractor.extract(batch, recipe, clues or chosen.clues, found).features)
-        if is_blend and found:
-            sense_parts.append(extractor.extract(batch, CLUSTER_SENSE_BLOCKS, chosen.clues, found).features)
         distributions += found.by_synset() if found else [{}] * len(batch.contexts)
         items += map(Example, *batch.row_fields(), _sentences(batch))
         words += context_words(batch.contexts)
         senses += [batch.instances[target.instance].senses for target in batch.contexts.targets]
     _check_k(k, len(items))
 
-    design, contexts = design_matrix(parts, centred=is_blend), None
-    if sense_parts:
-        shares = (1 - CLUSTER_SENSE_SHARE) ** 0.5, CLUSTER_SENSE_SHARE**0.5
-        dense = np.hstack([design.dense * shares[0], design_matrix(sense_parts, centred=True).dense * shares[1]])
-        design, contexts = DesignMatrix(dense, design.sparse[:, :0]), design
-    auto = partial(by_spread, constants.least_spread, constants.least_gap) if contexts else by_silhouette
-    labels, typicality, points = group(design, auto if k == "auto" else k, contexts)
+    has_senses = is_blend and extractor.encoder is not None
+    design = design_matrix(parts, centred=is_blend and not has_senses, least_count=1 if has_senses else 2)
+    auto = partial(by_spread, constants.least_spread, constants.least_gap) if has_senses else by_silhouette
+    labels, typicality, points = group(design, auto if k == "auto" else k)
 
     answer = Clustering([None] * size, [], [None] * size, None, [])
     for item, label, (x, y) in zip(items, labels.tolist(), rounded(points), strict=True):
@@ -82,7 +81,7 @@ def _nearest_sense(distributions: list[dict[int, float]], extractor: FeatureExtr
     # Most of a cluster may be a name, which has no sense.
     if not extractor.encoder or sum(totals.values()) < len(distributions) / 2:
         return None, None
-    wordnet, nearest = extractor.encoder().wordnet, max(totals, key=totals.__getitem__)
+    wordnet, nearest = extractor.lexicon.wordnet, max(totals, key=totals.__getitem__)
     return wordnet.names[nearest], wordnet.definitions[nearest]
 
 

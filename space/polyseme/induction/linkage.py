@@ -3,18 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.features.design import DesignMatrix
-from polyseme.induction.choosing_k import CutRule
+from polyseme.induction.choosing_k import CutRule, centred
 
 SAMPLE = 1_500
 """Linkage is quadratic. Of more instances, this many are clustered and the rest join the nearest cluster."""
 
-_NEIGHBOURS = 5
 _NOISE = 1e-5
 
 
@@ -26,25 +25,18 @@ class Grouping(NamedTuple):
     points: Floats
 
 
-def group(design: DesignMatrix, k: int | CutRule, contexts: DesignMatrix | None = None) -> Grouping:
-    """With `contexts`, each item is first averaged with those whose contexts are most like its own."""
+def group(design: DesignMatrix, k: int | CutRule) -> Grouping:
     size = len(design)
     chosen = np.sort(np.random.default_rng(0).permutation(size)[:SAMPLE])
     sample = design[chosen]
-    gram = plain = sample.gram()
-    if contexts:
-        gram = _smoothed(plain, contexts[chosen].gram())
-    norms = _norms(plain)
-    distances = 1 - _cosines(gram)
-    # Equal vectors must tie exactly, even when they are zero.
-    distances[gram.diagonal() + gram.diagonal()[:, None] - 2 * gram < _NOISE] = 0
-    found = _cut(gram, np.maximum(distances, 0), k)
+    gram = sample.gram()
+    found, norms = average_linkage(gram, k), _norms(gram)
 
     members = np.eye(found.max() + 1)[found]
     similarity = design.times(*sample.combine(members / members.sum(axis=0) / norms[:, None]))
     labels = similarity.argmax(axis=1)
     labels[chosen] = found
-    points = design.times(*sample.combine(_principal_axes(plain)))
+    points = design.times(*sample.combine(_principal_axes(gram)))
     return Grouping(_by_size(labels), similarity[np.arange(size), labels], points - points.mean(axis=0))
 
 
@@ -53,26 +45,11 @@ def _norms(gram: Floats) -> Floats:
     return norms
 
 
-def _cosines(gram: Floats) -> Floats:
-    return gram / _norms(gram) / _norms(gram)[:, None]
-
-
-def _centred(gram: Floats) -> Floats:
-    centred: Floats = gram - gram.mean(axis=0) - gram.mean(axis=1, keepdims=True) + gram.mean()
-    return centred
-
-
-def _smoothed(gram: Floats, of_contexts: Floats) -> Floats:
-    alike = _cosines(_centred(of_contexts))
-    # Ties all count, so that equal items stay equal.
-    least = np.partition(alike, nearest := max(len(alike) - _NEIGHBOURS - 1, 0), axis=1)[:, nearest, None]
-    weights = np.where(alike >= np.maximum(least - _NOISE, 0), alike, 0)
-    np.fill_diagonal(weights, 1)
-    mixing = sparse.csr_array(weights / weights.sum(axis=1, keepdims=True))
-    return _centred(mixing @ (mixing @ gram).T)
-
-
-def _cut(gram: Floats, distances: Floats, k: int | CutRule) -> Ints:
+def average_linkage(gram: Floats, k: int | CutRule) -> Ints:
+    """Each item's cluster, by cosine distance."""
+    distances = np.maximum(1 - gram / _norms(gram) / _norms(gram)[:, None], 0)
+    # Equal vectors must tie exactly, even when they are zero.
+    distances[gram.diagonal() + gram.diagonal()[:, None] - 2 * gram < _NOISE] = 0
     if not distances.any():
         return np.zeros(len(distances), np.int64)
     tree = linkage(squareform(distances, checks=False), "average")
@@ -87,7 +64,7 @@ def _cut(gram: Floats, distances: Floats, k: int | CutRule) -> Ints:
 def _principal_axes(gram: Floats) -> Floats:
     """The first two, as coefficients on the rows."""
     size = len(gram)
-    variances, vectors = linalg.eigh(_centred(gram), subset_by_index=[max(size - 2, 0), size - 1])
+    variances, vectors = linalg.eigh(centred(gram), subset_by_index=[max(size - 2, 0), size - 1])
     axes = np.zeros((size, 2))
     for axis, (variance, vector) in enumerate(zip(variances[::-1], vectors.T[::-1], strict=True)):
         if variance > _NOISE * size:

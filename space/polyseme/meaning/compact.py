@@ -6,7 +6,7 @@ from polyseme.core.arrays import Array, Floats, Ints, unit
 from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, pool
 from polyseme.features.dense_blocks import near, paths, word
-from polyseme.features.sense_blocks import SenseDistributions, sense_glosses
+from polyseme.features.sense_blocks import SenseDistributions, sense_context, sense_glosses
 from polyseme.store.fitted import Weights
 from polyseme.text.contexts import Contexts
 from polyseme.wordnet.glosses import RINGS
@@ -14,26 +14,43 @@ from polyseme.wordnet.glosses import RINGS
 TOPIC_WIDTH, SENSE_WIDTH = 192, 64
 WIDTH = TOPIC_WIDTH + SENSE_WIDTH
 
+VERSION = 2
+"""Raise it when the same data would give other vectors."""
+DEFAULT_BLEND = {"word": 0.4, "context": 0.8, "gloss": 0.8, "encoder": 0.5, "sense": 1.0}
+"""Where fitting starts from, and what serves a language that has no encoder."""
 
-def topics(contexts: Contexts, senses: SenseDistributions | None, weights: Weights) -> Floats:
-    """In the topical space: the word, its context, and the gloss that it is expected to have."""
+
+Parts = dict[str, Floats]
+"""Unit vectors with a row for each target. Without an encoder, there are only `word` and `context`."""
+
+
+def parts_of(contexts: Contexts, senses: SenseDistributions | None) -> Parts:
+    """Topical vectors of the word, its context and its expected gloss; the encoder's; and a code of its senses."""
     contexts = senses.contexts if senses else contexts
-    context = unit(near(contexts)[0].vectors + paths(contexts)[0].vectors)
-    total = weights["word"] * word(contexts)[0].vectors + weights["context"] * context
+    parts = {"word": word(contexts)[0].vectors, "context": unit(near(contexts)[0].vectors + paths(contexts)[0].vectors)}
     if senses:
         rings = sense_glosses(senses).vectors.reshape(len(contexts), RINGS, -1)
-        total += weights["gloss"] * unit(rings[:, :2].sum(axis=1))
-    return unit(total)
-
-
-def compact_vectors(topic: Floats, senses: SenseDistributions | None, weights: Weights) -> Floats:
-    """The leading dimensions of the topic, and then a random code for each sense, by the root of its probability."""
-    vectors, leading = np.zeros((len(topic), WIDTH), np.float32), topic[:, :TOPIC_WIDTH]
-    vectors[:, : leading.shape[1]] = unit(leading)
-    if senses:
         terms = Terms(senses.target, np.arange(len(senses.target)), np.sqrt(senses.probabilities))
-        codes = pool(terms, None, Table(_codes(senses.synsets), 1), len(topic))
-        vectors[:, TOPIC_WIDTH:] = weights["sense"] * unit(codes)
+        parts["gloss"], parts["encoder"] = unit(rings[:, :2].sum(axis=1)), sense_context(senses).vectors
+        parts["sense"] = unit(pool(terms, None, Table(_codes(senses.synsets), 1), len(contexts)))
+    return parts
+
+
+def topics(parts: Parts) -> Floats:
+    """In the topical space, where a use can be compared with a bare word."""
+    return unit(0.6 * parts["word"] + parts["context"] + parts.get("gloss", 0))
+
+
+def compact_vectors(parts: Parts, weights: Weights) -> Floats:
+    """A weighted sum of the parts' first 192 dimensions, and then a random projection of the senses into 64.
+
+    The topical space and the encoder's are unrelated, so the cross terms of a product nearly cancel.
+    """
+    vectors = np.zeros((len(parts["word"]), WIDTH), np.float32)
+    for name, weight in (weights if "encoder" in parts else DEFAULT_BLEND).items():
+        if name in parts:
+            first, leading = TOPIC_WIDTH * (name == "sense"), parts[name][:, :TOPIC_WIDTH]
+            vectors[:, first : first + leading.shape[1]] += weight * leading
     return unit(vectors)
 
 

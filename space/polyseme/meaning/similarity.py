@@ -8,7 +8,8 @@ from scipy.special import expit
 
 from polyseme.core.arrays import Floats, unit
 from polyseme.features.extractor import FeatureExtractor
-from polyseme.meaning.compact import compact_vectors, topics
+from polyseme.features.sense_blocks import SenseDistributions
+from polyseme.meaning.compact import compact_vectors, parts_of, topics
 from polyseme.schema.options import ClueOptions
 from polyseme.schema.results import Fallback
 from polyseme.store.fitted import Weights
@@ -36,18 +37,19 @@ class Comparison(NamedTuple):
     fallback: Fallback | None
 
 
+_SAME_SENSE_BLOCKS = ("senses", "sense_glosses", "sense_context", "paths")
 _UNKNOWN = Comparison(None, None, "unknown_word")
 
 
-def uses_in(batch: Batch, extractor: FeatureExtractor) -> Iterator[Use]:
-    contexts, senses, constants = batch.contexts, extractor.sense_distributions(batch), extractor.constants
-    blocks = {
-        name: unit(np.hstack([b.vectors for b in extractor.dense_blocks(name, senses.contexts, ClueOptions(), senses)]))
-        for name in constants.same_sense
-        if senses and name != "constant"
-    }
-    topical = topics(contexts, senses, constants.compact_blend)
-    columns = contexts.targets, topical, compact_vectors(topical, senses, constants.compact_blend), contexts.fallbacks()
+def uses_in(batch: Batch, extractor: FeatureExtractor, senses: SenseDistributions | None) -> Iterator[Use]:
+    contexts, blocks = batch.contexts, {}
+    if senses:
+        for name in _SAME_SENSE_BLOCKS:
+            own = extractor.dense_blocks(name, senses.contexts, ClueOptions(), senses)
+            blocks[name] = unit(np.hstack([block.vectors for block in own]))
+    parts = parts_of(contexts, senses)
+    compacts = compact_vectors(parts, extractor.constants.compact_blend)
+    columns = contexts.targets, topics(parts), compacts, contexts.fallbacks()
     for at, (target, topic, compact, fallback) in enumerate(zip(*columns, strict=True)):
         names = contexts.parsed.morphology.spellings(spelling(contexts.parsed.tokens, target)) | {target.lemma.lower()}
         yield Use(names, topic, compact, {name: block[at] for name, block in blocks.items()}, fallback)
@@ -59,7 +61,7 @@ def cosines(one: Use, other: Use) -> dict[str, float]:
 
 def compare_uses(one: Use, other: Use, weights: Weights) -> Comparison:
     """`weights` are a logistic regression on the cosines of the uses' blocks."""
-    if not (one.compact.any() and other.compact.any()):
+    if not (one.topic.any() and other.topic.any()):
         return _UNKNOWN
     same_sense = None
     if one.blocks and one.names & other.names:

@@ -49,6 +49,11 @@ class DisambiguateKeywords(TypedDict, total=False):
     """How many senses to list."""
     min_probability: float
     """Under this, `sense` is null."""
+    encoder: Literal["fast", "precise"] | Literal["auto"] | None
+    """By default `fast`, or the one that your model was trained with. `precise` is more accurate and far slower. It
+    needs the extra `polyseme[precise]`. `auto` asks it only where the fast one is unsure."""
+    explain: bool
+    """False leaves out clues, definitions and synonyms."""
 
 
 class TokenVectorKeywords(TypedDict, total=False):
@@ -86,6 +91,10 @@ class TokenVectorKeywords(TypedDict, total=False):
     """Scale each vector to length 1."""
     dimensions: int
     """How many of the strongest to name."""
+    encoder: Literal["fast", "precise"]
+    """`precise` is more accurate and far slower. It needs the extra `polyseme[precise]`."""
+    explain: bool
+    """False leaves out clues and dimensions."""
 
 
 class ClusterKeywords(TypedDict, total=False):
@@ -117,6 +126,8 @@ class ClusterKeywords(TypedDict, total=False):
     method: Literal["blend", "token_averaging", "type_averaging", "local_features"]
     clues: ClueKeywords | options.ClueOptions | None
     """By default, those that suit the method."""
+    encoder: Literal["fast", "precise"]
+    """`precise` is more accurate and far slower. It needs the extra `polyseme[precise]`."""
 
 
 class TrainKeywords(TypedDict, total=False):
@@ -149,6 +160,8 @@ class TrainKeywords(TypedDict, total=False):
     """By default, those that suit the features."""
     pooled: bool
     """One classifier and one set of labels for all words."""
+    encoder: Literal["fast", "precise"]
+    """`precise` is more accurate and far slower. It needs the extra `polyseme[precise]`."""
 
 
 class LabelledKeywords(TypedDict, total=False):
@@ -181,6 +194,8 @@ class LabelledKeywords(TypedDict, total=False):
 class SimilarityKeywords(TypedDict, total=False):
     on_error: Literal["raise", "skip"]
     """`skip` lists bad pairs under `errors`."""
+    encoder: Literal["fast", "precise"]
+    """`precise` is more accurate and far slower. It needs the extra `polyseme[precise]`."""
 
 
 class SubstitutesKeywords(TypedDict, total=False):
@@ -210,6 +225,8 @@ class SubstitutesKeywords(TypedDict, total=False):
     """`skip` lists bad instances under `errors`."""
     top: int | None
     """How many to list. By default 10, or all of an instance's candidates."""
+    encoder: Literal["fast", "precise"]
+    """`precise` is more accurate and far slower. It needs the extra `polyseme[precise]`."""
 
 
 class InstancesKeywords(TypedDict, total=False):

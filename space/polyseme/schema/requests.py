@@ -22,12 +22,15 @@ from polyseme.schema.options import (
     ContentTag,
     Count,
     DictionarySense,
+    EncoderName,
     FeatureSet,
     Measure,
     PhraseKind,
     PreferenceModel,
     ThesaurusContexts,
 )
+
+_ENCODER = "`precise` is more accurate and far slower. It needs the extra `polyseme[precise]`."
 
 
 class InstancesRequest(InstanceFields):
@@ -69,11 +72,15 @@ class TokenVectorRequest(InstancesRequest):
     format: Literal["dense", "sparse", "base64"] = Field("dense", description="`base64`: little-endian float32.")
     normalize: bool = Field(False, strict=True, description="Scale each vector to length 1.")
     dimensions: int = Field(10, ge=0, le=1000, strict=True, description="How many of the strongest to name.")
+    encoder: EncoderName = Field("fast", description=_ENCODER)
+    explain: bool = Field(True, strict=True, description="False leaves out clues and dimensions.")
 
     @model_validator(mode="after")
     def _compact_is_one_recipe(self) -> Self:
         if self.representation == "compact" and (self.clues != ClueOptions() or self.composition != "multiply"):
             raise ValueError("Compact vectors are all made one way, to be comparable. Leave out clues and composition")
+        if self.representation != "compact" and self.encoder != "fast":
+            raise ValueError("Only compact vectors come from an encoder. Ask for those, or leave out encoder")
         return self
 
 
@@ -81,6 +88,7 @@ class ClusterRequest(InstancesRequest):
     k: Count | Literal["auto"] = "auto"
     method: ClusterMethod = "blend"
     clues: ClueOptions | None = Field(None, description="By default, those that suit the method.")
+    encoder: EncoderName = Field("fast", description=_ENCODER)
 
 
 class DisambiguateRequest(InstancesRequest):
@@ -88,10 +96,17 @@ class DisambiguateRequest(InstancesRequest):
     domain: Name | None = Field(None, description="A domain's name, or `auto` to detect it for each text.")
     top: Count = Field(5, description="How many senses to list.")
     min_probability: float = Field(0, ge=0, le=1, strict=True, description="Under this, `sense` is null.")
+    encoder: EncoderName | Literal["auto"] | None = Field(
+        None,
+        description=f"By default `fast`, or the one that your model was trained with. {_ENCODER} "
+        "`auto` asks it only where the fast one is unsure.",
+    )
+    explain: bool = Field(True, strict=True, description="False leaves out clues, definitions and synonyms.")
 
 
 class SubstitutesRequest(InstancesRequest):
     top: Count | None = Field(None, description="How many to list. By default 10, or all of an instance's candidates.")
+    encoder: EncoderName = Field("fast", description=_ENCODER)
 
 
 class LabelledRequest(InstancesRequest):
@@ -112,6 +127,7 @@ class TrainRequest(LabelledRequest):
     features: FeatureSet = "blend"
     clues: ClueOptions | None = Field(None, description="By default, those that suit the features.")
     pooled: bool = Field(False, strict=True, description="One classifier and one set of labels for all words.")
+    encoder: EncoderName = Field("fast", description=_ENCODER)
 
 
 class Request(BaseModel):
@@ -142,6 +158,7 @@ class Pair(BaseModel):
 class SimilarityRequest(Request):
     pairs: list[Pair]
     on_error: Literal["raise", "skip"] = Field("raise", description="`skip` lists bad pairs under `errors`.")
+    encoder: EncoderName = Field("fast", description=_ENCODER)
 
 
 class ReadFileRequest(Request):

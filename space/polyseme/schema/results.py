@@ -10,10 +10,18 @@ from pydantic import PlainValidator
 
 from polyseme.errors import Problem
 from polyseme.schema.limits import Limits
-from polyseme.schema.options import ClueOptions, DictionarySense, FeatureSet
+from polyseme.schema.options import ClueOptions, DictionarySense, EncoderName, FeatureSet
 
 Fallback = Literal[
-    "untrained_word", "name", "no_senses", "other_pos", "unknown_word", "no_clues", "zero_product", "no_parser"
+    "untrained_word",
+    "name",
+    "function_word",
+    "no_senses",
+    "other_pos",
+    "unknown_word",
+    "no_clues",
+    "zero_product",
+    "no_parser",
 ]
 
 
@@ -93,9 +101,16 @@ class WordNetSense(DefinedSense):
 
 
 @dataclass
+class KeyedSense(Sense):
+    """A sense of WordNet, without its definition."""
+
+    key: str
+
+
+@dataclass
 class Disambiguation(Row):
     sense: str | None
-    senses: list[WordNetSense | DefinedSense | Sense]
+    senses: list[WordNetSense | DefinedSense | KeyedSense | Sense]
     clues: list[Clue]
     fallback: Fallback | None
 
@@ -222,6 +237,7 @@ class ModelCard:
     features: FeatureSet
     clues: ClueOptions
     pooled: bool
+    encoder: EncoderName
     instances: int
     words: list[WordCard]
     accuracy: float | None
@@ -389,5 +405,6 @@ class Info:
     space: SpaceInfo
     domains: list[str]
     dimensions: list[str]
+    compact_fingerprint: str
     limits: Limits
     fingerprints: dict[str, str] = field(default_factory=dict)

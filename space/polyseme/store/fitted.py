@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from polyseme.errors import StorageError
-from polyseme.schema.options import PhraseKind
+from polyseme.schema.options import EncoderName, PhraseKind
 from polyseme.store import hdf5
 from polyseme.store.atomic import replacing
 from polyseme.store.folders import BUNDLED
@@ -27,7 +27,9 @@ class Calibration(BaseModel):
     prior_weight: float
 
 
-class Constants(BaseModel):
+class EncoderConstants(BaseModel):
+    """Those that depend on the encoder."""
+
     tagging: Calibration
     sense_features: Calibration
     """For WordNet's senses as features. A user's text has its own commonest sense, so the prior counts for less."""
@@ -40,6 +42,10 @@ class Constants(BaseModel):
     """Above this, two compact vectors are taken to share a sense."""
     same_sense: Weights
     substitutes: Weights
+
+
+class Constants(BaseModel):
+    encoders: dict[EncoderName, EncoderConstants]
     idioms: dict[PhraseKind, Weights]
 
 

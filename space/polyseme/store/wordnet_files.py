@@ -54,7 +54,7 @@ def wordnet_files(cache: Path) -> dict[str, bytes]:
 
 
 def semcor_files(cache: Path) -> list[Path]:
-    """SemCor's documents. Only training the all-words model needs them."""
+    """SemCor's documents. Only training the encoders needs them."""
     for corpora in _installed_corpora():
         if files := sorted(corpora.glob("semcor/*/tagfiles/*.xml"), key=lambda file: file.name):
             return files

@@ -1,33 +1,60 @@
-"""The model `wordnet`: a softmax over each word's senses, of the encoder's evidence and a prior."""
+"""The model `wordnet`: a softmax over each word's senses, of an encoder's evidence and a prior."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
-from polyseme.core.arrays import softmax_within
+import numpy as np
+
+from polyseme.core.arrays import best_within
 from polyseme.encoders.protocol import Encoder
+from polyseme.encoders.scoring import SenseScorer
 from polyseme.lexicon.sense_rankings import Rankings
 from polyseme.store.fitted import Calibration
 from polyseme.tagging.domain_prior import prior_in_domain
+from polyseme.tagging.prediction import Score
 from polyseme.tagging.protocol import Distributions
 from polyseme.tagging.wordnet_senses import WordNetTagger
+from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts
+from polyseme.wordnet.candidates import Analysis
 from polyseme.wordnet.entries import WordSenses
+
+UNSURE = 0.7
+
+
+class CalibratedEncoder(NamedTuple):
+    encoder: Encoder
+    calibration: Calibration
+
+    def read(self, contexts: Contexts, explain: bool) -> SenseScorer:
+        return SenseScorer(self.encoder.inventory, self.encoder.read(contexts, explain=explain), self.calibration)
 
 
 class EncoderTagger(WordNetTagger):
-    def __init__(self, encoder: Encoder, rankings: Rankings, calibration: Calibration) -> None:
-        super().__init__(encoder.wordnet, encoder.candidates)
-        self._encoder, self._rankings, self._calibration = encoder, rankings, calibration
+    """With `second_opinion`, that encoder scores the targets whose likeliest sense is under UNSURE."""
 
-    def score(self, contexts: Contexts, candidates: Sequence[WordSenses], domain: str | None) -> Distributions:
-        encoding, temperature = self._encoder.encode(contexts, candidates), self._calibration.temperature
-        prior = self._calibration.prior_weight * encoding.prior
-        if domain:
-            prior = prior_in_domain(prior, self._rankings, domain, contexts, candidates)
-        probabilities = softmax_within((prior + encoding.evidence) / temperature, encoding.target)
-        return Distributions(
-            contexts,
-            encoding.target,
-            encoding.senses,
-            probabilities,
-            lambda weights: encoding.attribute_evidence(weights / temperature),
-        )
+    def __init__(
+        self, first: CalibratedEncoder, rankings: Rankings, second_opinion: CalibratedEncoder | None = None
+    ) -> None:
+        super().__init__(first.encoder.inventory.wordnet, first.encoder.inventory.finder)
+        self._first, self._second_opinion, self._rankings = first, second_opinion, rankings
+
+    def analyse(self, batch: Batch, domain: str | None, explain: bool) -> tuple[Analysis, Score]:
+        scorer = self._first.read(batch.contexts, explain)
+        adjust = partial(prior_in_domain, self._rankings, domain) if domain else None
+
+        def score(contexts: Contexts, listed: Sequence[WordSenses]) -> Distributions:
+            scores = scorer.score(contexts, listed, adjust)
+            target, probabilities = scores.candidates.target, scores.probabilities
+            if self._second_opinion and (is_unsure := probabilities[best_within(probabilities, target)] < UNSURE).any():
+                unsure = np.unique(target[is_unsure]).tolist()
+                asked = contexts.subset(unsure)
+                again = self._second_opinion.read(asked, explain=False).score(
+                    asked, [listed[at] for at in unsure], adjust
+                )
+                probabilities[is_unsure] = again.probabilities
+            return Distributions(contexts, target, scores.candidates.senses, probabilities, scores.attribute)
+
+        undecided = [at for at, t in enumerate(batch.contexts.targets) if batch.instances[t.instance].lemma is None]
+        return scorer.analyse(batch.contexts.subset(undecided)), score

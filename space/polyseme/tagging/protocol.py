@@ -56,6 +56,10 @@ class Tagger(Protocol):
 
     def possible_senses(self, parse: Parse, target: Target, instance: Instance) -> Sequence[int]: ...
 
-    def predict(self, batch: Batch, domain: str | None) -> Prediction: ...
+    def predict(self, batch: Batch, domain: str | None, explain: bool) -> Prediction:
+        """Only with `explain` can its distributions attribute."""
 
     def describe(self, sense: int, probability: float) -> Sense: ...
+
+    def describe_briefly(self, sense: int, probability: float) -> Sense:
+        """As `describe`, without a definition or synonyms."""

@@ -6,6 +6,7 @@ WordNet, each sharing its seed among its senses by their prevalence (Reddy et al
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,13 +17,14 @@ from polyseme.lexicon.neighbours import Corpora
 from polyseme.lexicon.prevalence import Ranking
 from polyseme.lexicon.sense_rankings import Rankings
 from polyseme.lexicon.statistics import relations_at
-from polyseme.tagging.inventory import flattened
+from polyseme.tagging.prediction import Score, flattened
 from polyseme.tagging.protocol import Distributions
 from polyseme.tagging.wordnet_senses import WordNetTagger
+from polyseme.text.batch import Batch
 from polyseme.text.contexts import Contexts
 from polyseme.text.parse import Parse
 from polyseme.vectors.neighbourhoods import by_rarity, window
-from polyseme.wordnet.candidates import CandidateFinder
+from polyseme.wordnet.candidates import Analysis, CandidateFinder
 from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme.wordnet.entries import WordSenses
 from polyseme.wordnet.pagerank import PageRank
@@ -32,7 +34,7 @@ _FILLER_BONUS = 2.0
 _PREVALENCE_WEIGHT = 1.2
 _PAGERANK_WEIGHT = 0.5
 _LEAST_SHARE = 0.01
-_LEAST_RANK = 2e-4
+_PAGERANK_SMOOTHING = 2e-4
 
 
 class RankingTagger(WordNetTagger):
@@ -40,7 +42,11 @@ class RankingTagger(WordNetTagger):
         super().__init__(rankings.lexicon.wordnet, candidates)
         self._rankings, self._pagerank = rankings, pagerank
 
-    def score(self, contexts: Contexts, candidates: Sequence[WordSenses], domain: str | None) -> Distributions:
+    def analyse(self, batch: Batch, domain: str | None, explain: bool) -> tuple[Analysis, Score]:
+        analysis = self._candidates.by_rules(batch.contexts.parsed.parse, batch.contexts.targets)
+        return analysis, partial(self._score, domain=domain)
+
+    def _score(self, contexts: Contexts, candidates: Sequence[WordSenses], domain: str | None) -> Distributions:
         target, senses = flattened(candidates)
         seeds = by_rarity(contexts, window(contexts, _REACH, _REACH, last_weight=0.3, in_sentence=True))
         seeds = seeds.where(contexts.parsed.is_content[seeds.token])
@@ -55,8 +61,10 @@ class RankingTagger(WordNetTagger):
             own = seeds.where(np.arange(bounds[at], bounds[at + 1]))
             for token in set(own.token.tolist()) - seeded.keys():
                 seeded[token] = self._seed_shares(contexts.parsed.parse, token, corpora)
-            ranks = self._ranks(listed.senses, own, seeded, contexts.parsed.parse.lemmas, int(contexts.head[at]))
-            total = ranks.sum(axis=0) + _LEAST_RANK
+            ranks = self._pagerank_mass(
+                listed.senses, own, seeded, contexts.parsed.parse.lemmas, int(contexts.head[at])
+            )
+            total = ranks.sum(axis=0) + _PAGERANK_SMOOTHING
             scores.append(prior + _PAGERANK_WEIGHT * np.log(total))
             added = [*by_relation.values(), *(_PAGERANK_WEIGHT * np.log(total / (total - ranks)))]
             effects.append((np.array([*by_relation, *own.token], np.int64), np.reshape(added, (-1, len(total)))))
@@ -108,7 +116,7 @@ class RankingTagger(WordNetTagger):
             bonuses[token] = _FILLER_BONUS * np.append(fillers.weights, 0)[np.where(found, places, -1)]
         return bonuses
 
-    def _ranks(
+    def _pagerank_mass(
         self, senses: Ints, seeds: Terms, seeded: Mapping[int, tuple[Ints, Floats]], lemmas: Sequence[str], head: int
     ) -> Floats:
         """The PageRank that each context word gives to each sense, a row for each word."""

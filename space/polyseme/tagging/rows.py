@@ -1,5 +1,6 @@
 """The rows of an answer, from any tagger's prediction: ranked senses, the threshold, and the clues."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -11,23 +12,28 @@ from polyseme.tagging.protocol import Distributions, Prediction, Tagger
 from polyseme.vectors.explanations import strongest_clues
 
 
-def build_rows(tagger: Tagger, prediction: Prediction, *, top: int, min_probability: float) -> list[Disambiguation]:
+def build_rows(
+    tagger: Tagger, prediction: Prediction, *, top: int, min_probability: float, explain: bool
+) -> list[Disambiguation]:
+    describe = tagger.describe if explain else tagger.describe_briefly
     senses, clues = ([[] for _ in prediction.fallbacks] for _ in range(2))  # type: ignore[var-annotated]
     for at, sense in prediction.certain.items():
-        senses[at] = [tagger.describe(sense, 1.0)]
+        senses[at] = [describe(sense, 1.0)]
     if found := prediction.distributions:
+        for at, ranked in zip(prediction.ambiguous, _ranked(describe, found, top), strict=True):
+            senses[at] = ranked
+    if found and explain:
         attributions = joined(found.attribute(log_odds_weights(found.probabilities, found.target)))
-        ranked, explained = _ranked(tagger, found, top), strongest_clues(found.contexts, attributions)
-        for at, own_senses, own_clues in zip(prediction.ambiguous, ranked, explained, strict=True):
-            senses[at], clues[at] = own_senses, own_clues
+        for at, strongest in zip(prediction.ambiguous, strongest_clues(found.contexts, attributions), strict=True):
+            clues[at] = strongest
     labels = [own[0].label if own and own[0].probability >= min_probability else None for own in senses]
     return list(map(Disambiguation, *prediction.batch.row_fields(), labels, senses, clues, prediction.fallbacks))
 
 
-def _ranked(tagger: Tagger, found: Distributions, top: int) -> list[list[Sense]]:
+def _ranked(describe: Callable[[int, float], Sense], found: Distributions, top: int) -> list[list[Sense]]:
     target = found.target
     order = np.lexsort((-found.probabilities, target))[np.arange(len(target)) - target.searchsorted(target) < top]
-    senses = list(map(tagger.describe, found.senses[order].tolist(), rounded(found.probabilities[order])))
+    senses = list(map(describe, found.senses[order].tolist(), rounded(found.probabilities[order])))
     return [senses[start:end] for start, end in pairwise(bounds_of(np.bincount(target[order])).tolist())]
 
 

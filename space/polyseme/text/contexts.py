@@ -14,6 +14,7 @@ from polyseme.text.morphology import Morphology
 from polyseme.text.parse import Parse
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
+from polyseme.text.word_shapes import word_shapes
 
 
 def known_rows(space: Space, morphology: Morphology, forms: Sequence[str]) -> Ints:
@@ -52,6 +53,10 @@ class ParsedTexts:
     def weights(self) -> Floats:
         """Rare words weigh more than common ones; those that the space lacks weigh nothing."""
         return np.where(self.rows >= 0, self.space.weights[self.rows], np.float32(0))
+
+    @cached_property
+    def shapes(self) -> Ints:
+        return word_shapes(self.tokens)
 
     @cached_property
     def is_stop(self) -> Mask:

@@ -22,6 +22,12 @@ def correct_homographs(parse: Parse) -> None:
             parse.lemmas[at] = pasts[forms[at]] if is_past else forms[at]
 
 
+def is_settled(parse: Parse, token: int) -> bool:
+    """Whether the token is one of these verbs, and the grammar allows only the lemma that it has."""
+    is_homograph = parse.tokens.forms[token] in parse.morphology.homographs and parse.pos[token] == "VERB"
+    return is_homograph and parse.has_dependencies and _is_past(parse, token) is not None
+
+
 def _is_past(parse: Parse, verb: int) -> bool | None:
     """Whether the form is the other verb's past, or None if the grammar allows both."""
     forms, children = parse.tokens.forms, _children(parse, verb)

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from polyseme.core.arrays import Floats, Ints
+from polyseme.core.arrays import Ints
 from polyseme.text.morphology import Morphology
 from polyseme.text.tokens import Tokens
 
@@ -14,10 +12,7 @@ CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
 
 @dataclass(frozen=True)
 class Parse:
-    """Each field has an entry for each token. A token that was not parsed has empty strings, and is its own head.
-
-    `states` is the exception: it has spaCy's contextual vector for each of `parsed_tokens` only.
-    """
+    """Each field has an entry for each token. A token that was not parsed has empty strings, and is its own head."""
 
     tokens: Tokens
     morphology: Morphology
@@ -27,7 +22,6 @@ class Parse:
     lemmas: list[str]
     deps: list[str]
     heads: Ints
-    states: Floats
     has_dependencies: bool
 
     @cached_property
@@ -45,7 +39,3 @@ class Parse:
     def particles(self) -> dict[int, int]:
         """For each verb that has one, its particle: the "up" of "gave it up"."""
         return {int(self.heads[at]): at for at, dep in enumerate(self.deps) if dep == "prt"}
-
-    def states_of(self, tokens: Ints) -> Floats:
-        """The parser's own vectors for some parsed tokens."""
-        return self.states[np.searchsorted(self.parsed_tokens, tokens)]

@@ -9,7 +9,7 @@ import numpy as np
 import spacy
 from spacy.language import Language
 
-from polyseme.core.arrays import Floats, Ints, ranges
+from polyseme.core.arrays import Ints, ranges
 from polyseme.errors import UnavailableError
 from polyseme.store import default_parser
 from polyseme.text.chunks import ChunkTokenizer
@@ -77,14 +77,12 @@ class Parser:
             return list(column)
 
         heads = np.arange(len(tokens))
-        states: Floats = np.zeros((0, self._pipeline.width), np.float32)
         if batches:
             heads[parsed] += np.concatenate([batch.head_offsets for batch in batches])
-            states = np.concatenate([batch.states for batch in batches])
         tags, pos, lemmas, deps = map(spread, ("tags", "pos", "lemmas", "deps"))
         if not self.has_dependencies:
             heads[parsed] = _chained(tokens)[parsed]
-        parse = Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, states, self.has_dependencies)
+        parse = Parse(tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, self.has_dependencies)
         correct_homographs(parse)
         return parse
 

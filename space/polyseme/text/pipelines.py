@@ -9,7 +9,7 @@ from spacy import attrs
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from polyseme.core.arrays import Floats, Ints, bounds_of
+from polyseme.core.arrays import Ints, bounds_of
 from polyseme.text.fast.attributes import Attributes
 from polyseme.text.fast.embedding import Word
 from polyseme.text.fast.tok2vec import Tok2Vec
@@ -17,36 +17,31 @@ from polyseme.text.fast.transitions import Transitions
 
 
 class Annotations(NamedTuple):
-    """One entry a token. `head_offsets` lead from a token to its head; `states` is `doc.tensor`."""
+    """One entry a token. `head_offsets` lead from a token to its head."""
 
     tags: list[str]
     pos: list[str]
     lemmas: list[str]
     deps: list[str]
     head_offsets: Ints
-    states: Floats
 
 
 class StockPipeline:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
         # The first run fills tables that must outlive every memory zone.
-        probe = nlp("A test.").tensor
-        self.width = probe.shape[1] if probe.ndim == 2 else 0
+        nlp("A test.")
 
     def __call__(self, words: Sequence[Word], sizes: Ints) -> Annotations:
         with self._nlp.memory_zone():
             bare = (self._doc(words[start:end]) for start, end in pairwise(bounds_of(sizes)))
-            docs = list(self._nlp.pipe(bare))
-            tokens = [token for doc in docs for token in doc]
-            states = [np.asarray(doc.tensor).reshape(len(doc), self.width) for doc in docs]
+            tokens = [token for doc in self._nlp.pipe(bare) for token in doc]
             annotations = Annotations(
                 tags=[token.tag_ for token in tokens],
                 pos=[token.pos_ or "X" for token in tokens],
                 lemmas=[token.lemma_ or token.text for token in tokens],
                 deps=[token.dep_ for token in tokens],
                 head_offsets=np.array([token.head.i - token.i for token in tokens]),
-                states=np.concatenate(states, dtype=np.float32),
             )
         for _, component in self._nlp.pipeline:
             # The rule lemmatizer remembers every word that it has seen.
@@ -70,7 +65,6 @@ class FastPipeline:
         vocab: Any = nlp.vocab
         vocab.lex_attr_getters = {attrs.NORM: vocab.lex_attr_getters[attrs.NORM]}
         self._encode = Tok2Vec(parts["tok2vec"].model)
-        self.width = self._encode.width
         softmax = parts["tagger"].model.get_ref("softmax")
         self._tag_weights, self._tag_bias = softmax.get_param("W").T.copy(), softmax.get_param("b")
         self._tags = np.array(parts["tagger"].labels, object)
@@ -83,4 +77,4 @@ class FastPipeline:
         bounds = bounds_of(sizes).tolist()
         head_offsets, deps = self._transitions(states, bounds)
         pos, lemmas = self._attributes([word for word, _, _ in words], tags, deps, bounds)
-        return Annotations(tags, pos, lemmas, deps, head_offsets, states)
+        return Annotations(tags, pos, lemmas, deps, head_offsets)

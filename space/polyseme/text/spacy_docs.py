@@ -11,12 +11,8 @@ from polyseme.text.parser import Parser
 from polyseme.text.tokens import Tokens
 
 
-def parse_of_doc(parser: Parser, doc: Doc, has_own_states: bool) -> Parse:
-    """The doc's own tokens, tags and dependencies, as arrays.
-
-    `has_own_states` says that `doc.tensor` is the default pipeline's. The all-words model reads
-    those vectors, so for any other pipeline they are worked out here.
-    """
+def parse_of_doc(parser: Parser, doc: Doc) -> Parse:
+    """The doc's own tokens, tags and dependencies, as arrays."""
     kept = [token for token in doc if not token.is_space]
     place = {token.i: at for at, token in enumerate(kept)}
     words = [clean(token.text)[0] or token.text for token in kept]
@@ -43,7 +39,6 @@ def parse_of_doc(parser: Parser, doc: Doc, has_own_states: bool) -> Parse:
         lemmas=[token.lemma_ or token.text for token in kept],
         deps=[token.dep_ for token in kept],
         heads=np.array([place.get(token.head.i, at) for at, token in enumerate(kept)]),
-        states=np.asarray(doc.tensor)[list(place)] if has_own_states else parser.parse(tokens).states,
         has_dependencies=True,
     )
     correct_homographs(parse)

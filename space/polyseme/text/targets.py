@@ -25,6 +25,8 @@ class Target(NamedTuple):
 
 def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequence[str] = ()) -> Target:
     """The target at these tokens. `wanted` is the matched word, token by token, with any detached particle last."""
+    if end == first + 1 and not wanted:
+        return Target(instance, first, end, first, with_spaces(_lemma(parse, first, None)), parse.pos[first])
     tokens = parse.tokens
     head = first if end == first + 1 else head_of(parse, first, end)
     lemma = _lemma(parse, head, wanted[head - first] if wanted else None)

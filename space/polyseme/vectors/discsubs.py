@@ -51,7 +51,7 @@ class Discsubs:
     @cached_property
     def _tables(self) -> Mapping[str, Ints]:
         self._relations.require()
-        return hdf5.derived(self._relations.cache / f"substitutes-v1-{self._relations.fingerprint}.h5", self._derive)
+        return hdf5.derived(self._relations.cache / f"substitutes-v2-{self._relations.fingerprint}.h5", self._derive)
 
     def _score(self, contexts: Contexts) -> Floats:
         parse, paths, tables, above = contexts.parsed.parse, contexts.paths, self._tables, self._hierarchy.ancestors

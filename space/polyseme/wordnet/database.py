@@ -29,6 +29,7 @@ class WordNet:
     """Arrays by synset, by entry and by sense. They are compiled into the cache on first use."""
 
     def __init__(self, cache: Path) -> None:
+        self.cache = cache
         self._arrays = arrays = hdf5.derived(cache / _COMPILED, lambda: compile_wordnet(wordnet_files(cache)))
         # By synset.
         self.names, self.definitions = Strings(arrays, "names"), Strings(arrays, "definitions")
@@ -64,7 +65,7 @@ class WordNet:
         return self.entry_numbers.get(f"{letter} {unaccented(lemma.lower()).replace(' ', '_')}")
 
     def senses(self, entry: int) -> range:
-        return range(self.entry_bounds[entry], self.entry_bounds[entry + 1])
+        return range(self.entry_bounds.item(entry), self.entry_bounds.item(entry + 1))
 
     def reading(self, sense: int) -> tuple[str, str]:
         """A sense's lemma and Universal tag."""

@@ -11,7 +11,6 @@ from polyseme.schema.results import Fallback
 from polyseme.text.morphology import Morphology
 from polyseme.text.parse import Parse
 from polyseme.text.targets import Target
-from polyseme.wordnet.compilation import LETTERS
 from polyseme.wordnet.database import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
 from polyseme.wordnet.slurs import Slurs
 
@@ -25,10 +24,9 @@ _ROLES = {
 _OTHER_LETTERS = {"n": "avr", "v": "anr", "a": "nvr", "r": "anv", None: "ranv"}
 
 
-READINGS = 3 + len(LETTERS)
-"""How an entry relates to the parser's reading of a word: it is that reading, the inflected form
-itself ("glasses"), another lemma ("leaf" for "leaves"), or one that the parser took for each part of speech."""
 ITSELF, OTHER_LEMMA = 1, 2
+"""An entry's reading is 0 if it has the parser's lemma, ITSELF if it is the inflected form itself ("glasses"),
+and OTHER_LEMMA for any other ("leaf" for "leaves")."""
 
 
 class WordSenses(NamedTuple):
@@ -46,7 +44,7 @@ def word_senses(senses: Ints, fallback: Fallback | None = None) -> WordSenses:
 
 @lru_cache(256)
 def _zeros(count: int) -> Ints:
-    """Shared, since choices are remembered in their tens of thousands."""
+    """Shared, since senses are remembered in their tens of thousands."""
     return np.zeros(count, np.int64)
 
 
@@ -58,31 +56,34 @@ class Entries:
         self._wordnet, self._morphology = wordnet, morphology
         self._slurs = Slurs(wordnet)
         self.of_word = lru_cache(_CACHED)(self._of_word)
+        self.of_form = lru_cache(_CACHED)(self._of_form)
         self.of_lemma = lru_cache(_CACHED)(self._of_lemma)
         self.of_name = lru_cache(_CACHED // 2)(self._of_name)
         self.of_entry = lru_cache(_CACHED // 2)(self._of_entry)
 
     def _of_entry(self, entry: int) -> WordSenses:
-        senses = np.array(self._wordnet.senses(entry))
-        has_slur = any(map(self._slurs.has_synset, self._wordnet.synsets[senses].tolist()))
-        return word_senses(senses)._replace(has_slur=has_slur)
+        return self.of_readings({entry: 0})
 
     def of_readings(self, readings: Mapping[int, int], fallback: Fallback | None = None) -> WordSenses:
         """The senses of several entries, given the reading that each is."""
-        parts = list(map(self.of_entry, readings))
-        kinds = np.array(list(readings.values())).repeat([len(part.senses) for part in parts])
-        senses = np.concatenate([part.senses for part in parts])
-        return WordSenses(senses, kinds, fallback, any(part.has_slur for part in parts))
+        senses: list[int] = []
+        kinds: list[int] = []
+        for entry, reading in readings.items():
+            senses += (own := self._wordnet.senses(entry))
+            kinds += [reading] * len(own)
+        by_sense = np.array(kinds) if any(kinds) else _zeros(len(kinds))
+        return WordSenses(np.array(senses), by_sense, fallback, not self._slurs.entries.isdisjoint(readings))
 
-    def without_slurs(self, choice: WordSenses, *, is_sure: bool, is_counted: bool) -> WordSenses:
+    def without_slurs(self, listed: WordSenses, *, is_sure: bool, is_counted: bool) -> WordSenses:
         """For a name. Unless it `is_sure` to be one, only the slurs that WordNet spells as names go, such as Jerry.
 
-        "The Indians" are counted, and keep a sense whose usage domain is meant for another of its words.
+        A plural or a noun after "a" (`is_counted`) loses only the senses whose gloss calls them offensive, since a
+        synset's usage label may be meant for another of its lemmas.
         """
         wordnet, is_slur = self._wordnet, self._slurs.is_glossed_as_one if is_counted else self._slurs.has_synset
-        dropped = np.array(list(map(is_slur, wordnet.synsets[choice.senses].tolist())))
-        kept = ~(dropped & (is_sure | wordnet.can_be_name[choice.senses]))
-        return WordSenses(choice.senses[kept], choice.readings[kept], choice.fallback) if kept.any() else _NAME
+        dropped = np.array(list(map(is_slur, wordnet.synsets[listed.senses].tolist())))
+        kept = ~(dropped & (is_sure | wordnet.can_be_name[listed.senses]))
+        return WordSenses(listed.senses[kept], listed.readings[kept], listed.fallback) if kept.any() else _NAME
 
     def _of_word(self, form: str, lemma: str, tag: str, role: str | None = None) -> WordSenses:
         """The parser's reading, and those that it is often confused with. If WordNet lacks it, any other.
@@ -100,12 +101,29 @@ class Entries:
             entry: 0 if entry == entries[0] else ITSELF if entry == itself else OTHER_LEMMA for entry in entries
         }
         for other in "" if role is None else _confusable(form, lemma, letter, role):
-            readings |= dict.fromkeys(self._readings(form, None, other)[:1], 3 + LETTERS.index(letter))
+            readings |= dict.fromkeys(self._readings(form, None, other)[:1], OTHER_LEMMA)
         fallback: Fallback | None = None if letter == own else "other_pos"
         if list(readings.values()) == [0]:
             only = self.of_entry(entries[0])
             return only._replace(fallback=fallback) if fallback else only
         return self.of_readings(readings, fallback)
+
+    def _of_form(self, form: str, lemma: str) -> WordSenses:
+        """The senses of every lemma and part of speech that a form allows. `lemma` is the parser's."""
+        readings: dict[int, int] = {}
+        lemmas = self._morphology.lemmas(form)
+        for letter, tag in TAG_OF_LETTER.items():
+            plausible = [word for word, pos in lemmas if pos == tag]
+            words = {lemma: 0} if lemma == form or lemma in plausible else {}
+            for word in (form, *plausible):
+                words.setdefault(word, ITSELF if word == form else OTHER_LEMMA)
+            for word, reading in words.items():
+                if (entry := self._entry(word, letter)) is not None:
+                    readings.setdefault(entry, reading)
+        if readings:
+            return self.of_readings(readings)
+        guessed = self._of_word(form, lemma, "X")
+        return guessed._replace(fallback=None) if len(guessed.senses) else guessed
 
     def _readings(self, form: str, lemma: str | None, letter: str) -> list[int]:
         """A form's entries in one part of speech, the likeliest first."""
@@ -125,7 +143,7 @@ class Entries:
     def _of_name(self, form: str, in_longer_name: bool) -> WordSenses:
         """Only the senses that WordNet capitalises. The Smith of "Ann Smith" is none of its Smiths."""
         wordnet = self._wordnet
-        word = self._of_word(form, self._morphology.base(form), "NOUN")
+        word = self.of_word(form, self._morphology.base(form), "NOUN")
         if not len(senses := word.senses):
             return _NAME
         senses = senses[wordnet.can_be_name[senses]]

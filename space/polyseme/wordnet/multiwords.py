@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from polyseme.text.parse import Parse
 from polyseme.text.spelling import all_unaccented
+from polyseme.text.targets import head_of
 from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
 
 _JOINT = re.compile(r"[ -]|(?='s(?: |$))")
@@ -20,17 +21,28 @@ class Multiword(NamedTuple):
     first: int
     end: int
     particle: int
+    head: int
     entry: int
     plausibility: float
-    """How often a match of this kind is meant as the entry, where SemCor has no word on this one."""
+    """The prior probability that a match of this kind is the entry. It smooths SemCor's counts."""
+
+    @property
+    def tokens(self) -> list[int]:
+        return [*range(self.first, self.end), *[self.particle] * (self.particle >= 0)]
+
+
+def by_token(matches: Iterable[Multiword]) -> dict[int, Multiword]:
+    """Each match by each of its tokens. Of two that overlap, the earlier in `matches` stays."""
+    found: dict[int, Multiword] = {}
+    for match in matches:
+        if found.keys().isdisjoint(tokens := match.tokens):
+            found |= dict.fromkeys(tokens, match)
+    return found
 
 
 @lru_cache(1)
 def _tables(wordnet: WordNet) -> tuple[dict[str, tuple[tuple[str, int], ...]], dict[str, frozenset[str]]]:
-    """The entries by their parts, joined with spaces; a beginning that is no entry itself has none.
-
-    And what can follow each first word, which rules out most tokens at a glance.
-    """
+    """The entries by their parts joined with spaces, where a mere prefix has none; and each first word's seconds."""
     entries: dict[str, tuple[tuple[str, int], ...]] = {}
     seconds: defaultdict[str, list[str]] = defaultdict(lambda: ["-"])
     for number, (letter, lemma) in enumerate(wordnet.headwords()):
@@ -45,21 +57,8 @@ def _tables(wordnet: WordNet) -> tuple[dict[str, tuple[tuple[str, int], ...]], d
 
 
 class Multiwords:
-    """`evidence` gives, for an entry, how often SemCor tags it and how often it matches there."""
-
-    def __init__(self, wordnet: WordNet, evidence: Mapping[int, tuple[int, int]]) -> None:
-        self._evidence = evidence
+    def __init__(self, wordnet: WordNet) -> None:
         self._entries, self._seconds = _tables(wordnet)
-
-    def find(self, parse: Parse) -> dict[int, Multiword]:
-        """The likely ones, the longest first from left to right, by each of their tokens."""
-        found: dict[int, Multiword] = {}
-        for match in self.matches(parse):
-            tagged, matched = self._evidence.get(match.entry, (0, 0))
-            tokens = [*range(match.first, match.end), *[match.particle] * (match.particle >= 0)]
-            if (tagged + 2 * match.plausibility) / (matched + 2) >= 0.5 and found.keys().isdisjoint(tokens):
-                found |= dict.fromkeys(tokens, match)
-        return found
 
     def matches(self, parse: Parse) -> Iterator[Multiword]:
         """Every match that the parse allows, by first token, and the longest first."""
@@ -79,6 +78,8 @@ class Multiwords:
                     words = (forms[at],) if forms[at] == lemmas[at] else (forms[at], lemmas[at].lower())
                     keys = [longer for key in keys for word in words if (longer := f"{key} {word}") in known]
                     spans[:0] = [(at + 1, key) for key in keys if known[key]]
+                elif parse.tokens.spaced[at]:
+                    break
                 at += 1
             for end, key in spans:
                 if match := self._match(parse, forms, first, end, key):
@@ -86,7 +87,7 @@ class Multiwords:
             if (particle := parse.particles.get(first, first)) > first + 1:
                 entries = dict(known.get(f"{lemma.lower()} {forms[particle]}", ()))
                 if "v" in entries:
-                    yield Multiword(first, first + 1, particle, entries["v"], 0.9)
+                    yield Multiword(first, first + 1, particle, first, entries["v"], 0.9)
 
     def _possible_firsts(self, parse: Parse, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
         forms, lemmas = [*forms, ""], [*map(str.lower, lemmas), ""]
@@ -115,10 +116,12 @@ class Multiwords:
         for letter, entry in sorted(self._entries[key], key=lambda option: option[0] != own):
             if letter == "v" and LETTER_OF_TAG.get(pos[first]) == "v" and inflected <= {first} and is_phrase:
                 by_preposition = pos[end - 1] in ("ADP", "PART", "PRON") and parse.deps[end - 1] != "prt"
-                return Multiword(first, end, -1, entry, 0.3 if by_preposition else 0.8)
+                return Multiword(first, end, -1, first, entry, 0.3 if by_preposition else 0.8)
             if letter == "n" and (hyphenated or pos[head] in _NOUN_TAGS) and is_phrase:
                 if all(pos[at] in _NOUN_TAGS for at in inflected):
-                    return Multiword(first, end, -1, entry, 0.3 if pos[first] == "DET" else 0.8)
+                    return Multiword(
+                        first, end, -1, head_of(parse, first, end), entry, 0.3 if pos[first] == "DET" else 0.8
+                    )
             elif letter in "ar" and not inflected:
-                return Multiword(first, end, -1, entry, 0.7 if is_phrase else 0.2)
+                return Multiword(first, end, -1, head_of(parse, first, end), entry, 0.7 if is_phrase else 0.2)
         return None

@@ -2,6 +2,10 @@
 
 import re
 
+import numpy as np
+
+from polyseme.core.arrays import Ints
+from polyseme.store import hdf5
 from polyseme.wordnet.compilation import LETTERS
 from polyseme.wordnet.database import WordNet
 
@@ -18,20 +22,18 @@ _SAYS_SO = re.compile(
 class Slurs:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
-        domains = [
-            synset
-            for name in _DOMAINS
-            for synset in wordnet.synsets[self._senses(name.partition(".")[0], "n")].tolist()
-            if wordnet.names[synset] == name
-        ]
-        self._in_domain = frozenset(wordnet.links(";")[:, domains].nonzero()[0].tolist())
+        marked = hdf5.derived(wordnet.cache / "slurs-v1.h5", self._find_marked)
+        self._glossed = frozenset(marked["glossed"].tolist())
+        self._synsets = self._glossed.union(marked["in_domain"].tolist())
+        self.entries = frozenset(wordnet.entry_of_sense[np.isin(wordnet.synsets, list(self._synsets))].tolist())
+        """Those that have such a sense."""
 
     def has_synset(self, synset: int) -> bool:
-        return synset in self._in_domain or self.is_glossed_as_one(synset)
+        return synset in self._synsets
 
     def is_glossed_as_one(self, synset: int) -> bool:
         """Whether the definition says so. That is surer than a usage domain, which may be meant for one synonym."""
-        return _SAYS_SO.search(self._wordnet.definitions[synset]) is not None
+        return synset in self._glossed
 
     def has_word(self, word: str) -> bool:
         """Whether it can be a slur and, unlike "boy" or "queen", has no harmless sense that is in common use."""
@@ -42,6 +44,17 @@ class Slurs:
             if len(harmless) < len(senses) and wordnet.tagged[harmless].sum() < _IN_COMMON_USE:
                 return True
         return False
+
+    def _find_marked(self) -> dict[str, Ints]:
+        wordnet = self._wordnet
+        domains = [
+            synset
+            for name in _DOMAINS
+            for synset in wordnet.synsets[self._senses(name.partition(".")[0], "n")].tolist()
+            if wordnet.names[synset] == name
+        ]
+        glossed = [at for at, definition in enumerate(wordnet.definitions.all()) if _SAYS_SO.search(definition)]
+        return {"glossed": np.array(glossed), "in_domain": wordnet.links(";")[:, domains].nonzero()[0]}
 
     def _senses(self, word: str, letter: str) -> list[int]:
         entry = self._wordnet.entry(word, letter)

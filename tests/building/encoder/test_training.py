@@ -1,83 +1,83 @@
+"""Training and export, with the real RoBERTa. These need the extra `precise`."""
+
 import numpy as np
 import pytest
 
-from polyseme.building.encoder.sense_network import Shape
-from polyseme.building.encoder.tagged_texts import examples
-from polyseme.building.encoder.training import Course, TrainingOptions, train_all_words
-from polyseme.core.tables import Table
-from polyseme.core.terms import Terms
-from polyseme.encoders.fast.inputs import CUE_BUCKETS, PLACES, TOPICS, Inputs
-from polyseme.encoders.fast.network import GATES, Candidates, Pass
-from polyseme.encoders.fast.stored import read_trained, write_trained
-from polyseme.store.folders import cache_folder
-from samples import MONEY, SHORE
+torch = pytest.importorskip("torch")
+
+from polyseme.building.encoder import training  # noqa: E402
+from polyseme.building.encoder.export import trained_encoder  # noqa: E402
+from polyseme.building.encoder.muon import orthogonalised  # noqa: E402
+from polyseme.building.encoder.network import WIDTH, Head, HeadGradient  # noqa: E402
+from polyseme.building.encoder.tagged_texts import Annotation, Genre, TaggedText  # noqa: E402
+from polyseme.encoders.fast.encoder import load_fast_encoder  # noqa: E402
+from polyseme.encoders.fast.stored import write_trained  # noqa: E402
+from polyseme.store import hdf5  # noqa: E402
+from polyseme.store.folders import cache_folder  # noqa: E402
+from polyseme.text.contexts import Contexts, ParsedTexts  # noqa: E402
+from polyseme.text.targets import target_at  # noqa: E402
+from polyseme.wordnet.database import WordNet  # noqa: E402
+from samples import MONEY, SHORE, STRIKE  # noqa: E402
+
+pytestmark = pytest.mark.precise
 
 
-def test_gradients_match_finite_differences():
-    random = np.random.default_rng(0)
-
-    def numbers(*shape):
-        return (random.normal(size=shape) / 2).astype(np.float32)
-
-    shapes = {
-        "passage": (6, 4),
-        "hidden": ((PLACES + 2) * 4 + 3, 5),
-        "hidden_bias": (5,),
-        "cues": (CUE_BUCKETS, 5),
-    }
-    weights = {
-        name: numbers(*shape)
-        for name, shape in (shapes | {"output": (5, 2 + GATES), "output_bias": (2 + GATES,)}).items()
-    }
-    words = Terms(np.array([0, 0, 3, PLACES, PLACES]), np.arange(5), numbers(5))
-    inputs = Inputs(words, Terms(np.array([0, 1]), np.array([0, 0]), numbers(2)), numbers(2, TOPICS, 6), numbers(2, 3))
-    table, senses, glosses = Table(numbers(5, 4), 1), Table(numbers(4, 2), 1), Table(numbers(4, 18), 1)
-    candidates, by_score = Candidates(np.array([0, 0, 1, 1]), np.arange(4), np.arange(4)), numbers(4)
-
-    def slope(array, place):
-        values = []
-        for step in (0.004, -0.008, 0.004):
-            array[place] += step
-            values.append(Pass(weights, table, inputs).scores(candidates, senses, glosses) @ by_score)
-        return pytest.approx((values[0] - values[1]) / 0.008, abs=3e-3, rel=0.02)
-
-    run = Pass(weights, table, inputs)
-    back = run.backward(candidates, senses, glosses, by_score)
-    for name, gradient in run.weight_gradients(back).items():
-        assert gradient.flat[1] == slope(weights[name].reshape(-1), 1), name
-    assert back.topics[1, 3, 2] == slope(inputs.topics, (1, 3, 2))
-    assert run.by_sums(back)[0] @ table.codes[1] == slope(words.weight, 1)
+def small_training(work):
+    """Eight documents of two sentences, of which the last is held out."""
+    wordnet, texts = WordNet(cache_folder()), []
+    shore, money, *_ = wordnet.senses(wordnet.entry("bank", "n"))
+    for number, pair in enumerate(zip(MONEY, SHORE, strict=True), 1):
+        text = " ".join(pair)
+        starts = text.index("bank"), text.rindex("bank")
+        tags = [Annotation(start, start + 4, (sense,)) for start, sense in zip(starts, (money, shore), strict=True)]
+        texts.append(TaggedText(text, tags, Genre.RUNNING, number))
+    # Embedding all of WordNet's glosses takes ten minutes.
+    glosses = np.random.default_rng(0).normal(size=(len(wordnet.names), 16)).astype(np.float16)
+    hdf5.derived(work / "glosses.h5", lambda: {"vectors": glosses})
+    options = training.TrainingOptions(teacher_epochs=40, epochs=30, hold_out=8)
+    return training.EncoderTraining(texts, [STRIKE], options, work, cache_folder())
 
 
-def document(texts, sense):
-    def word(token):
-        return f'<wf lemma="bank" lexsn="{sense}">bank</wf>' if token == "bank" else f"<wf>{token}</wf>"
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    run = small_training(tmp_path_factory.mktemp("work"))
+    write_trained(run.work / "encoder.h5", trained_encoder(run))
+    return run
 
-    return "<context>" + "".join(f"<s>{''.join(map(word, text.split()))}</s>" for text in texts) + "</context>"
+
+def test_both_networks_learn(trained):
+    assert trained.scores == {"teacher": 100, "student": 100}
 
 
-def test_a_small_course_is_learned_and_stored(tmp_path):
-    parts = [
-        (MONEY[:4], "1:14:00::"),
-        (MONEY[4:], "1:14:00::"),
-        (SHORE[4:], "1:17:01::"),
-        (SHORE[:4], "1:17:01::"),
-    ]
-    files = [tmp_path / f"{number}.xml" for number in range(4)]
-    for file, part in zip(files, parts, strict=True):
-        file.write_text(document(*part))
-    course = Course(files, False, [], cache_folder())
-    shape = Shape(word_width=16, hidden_width=32, sense_width=8, rate=0.01)
-    trained, scores = train_all_words(course, TrainingOptions(epochs=600, hold_out=3, shape=shape))
-    assert scores["accuracy"] == 100
-    write_trained(tmp_path / "model.h5", trained)
-    stored = read_trained(tmp_path / "model.h5", tmp_path)
-    np.testing.assert_array_equal(stored.sense_vectors.codes, trained.sense_vectors.codes)
-    np.testing.assert_allclose(stored.prior, trained.prior, atol=0.01)
-
-    first, second, *_ = (
-        next(sentences := examples(course.wordnet, course.parser.morphology)),
-        next(sentences),
+def test_the_served_network_is_the_trained_one(trained):
+    encoder = load_fast_encoder(
+        trained.work / "encoder.h5", trained.wordnet, trained.space, trained.parser, cache_folder()
     )
-    left_out = [first.text.upper() + " ."]
-    assert next(examples(course.wordnet, course.parser.morphology, left_out)) == second
+    parse = trained.parser.parse(trained.parser.tokenize([trained.tagged[0].text]))
+    targets, vectors, _ = trained.student(trained.data, trained.supervision, np.array([0]))
+    heads = trained.data.places[targets].tolist()
+    contexts = Contexts(ParsedTexts(parse, trained.space), [target_at(parse, 0, at, at + 1) for at in heads])
+    served = encoder.read(contexts, explain=False)(contexts).vectors
+    assert np.linalg.norm(served - vectors.numpy()) < 0.05 * np.linalg.norm(served)
+
+
+def test_a_second_run_resumes(trained, monkeypatch):
+    for stage in ("training.train_teacher", "states.load_transformer", "student._loss"):
+        monkeypatch.setattr(f"polyseme.building.encoder.{stage}", None)
+    again = small_training(trained.work).student
+    assert torch.equal(again.head.hidden.weight, trained.student.head.hidden.weight)
+
+
+def test_the_heads_gradient_is_autograds():
+    torch.manual_seed(0)
+    head, (states, own, directions) = Head(), torch.randn(3, 5, WIDTH)
+    vectors, hidden = head(states.requires_grad_(), own.requires_grad_())
+    by_state, by_own = torch.autograd.grad((vectors * directions).sum(), [states, own])
+    ours = HeadGradient(head)(states, hidden, directions)
+    assert torch.cosine_similarity(ours[0], by_state).min() > 0.97
+    assert torch.allclose(ours[1], by_own, atol=1e-5)
+
+
+def test_muon_evens_out_singular_values():
+    matrix = torch.eye(5, 3) * torch.tensor([9.0, 1.0, 0.2])
+    assert torch.linalg.svdvals(orthogonalised(matrix)).tolist() == pytest.approx([1, 1, 1], abs=0.35)

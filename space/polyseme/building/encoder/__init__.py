@@ -1,1 +1,1 @@
-"""Training the encoder on sense-tagged text."""
+"""Training the teacher on sense-tagged text, and distilling it into the student."""

@@ -1,143 +1,175 @@
-"""Tagged texts as the all-words network's inputs, held in memory and dealt out in batches."""
+"""Training texts as arrays: sentences of tokens, the targets in them, and each target's candidates."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
-from polyseme.building.encoder.sense_network import Lesson
-from polyseme.building.encoder.tagged_texts import Tag
+from polyseme.building.encoder.augmentation import Passage
+from polyseme.building.encoder.states import StateStore, in_groups
+from polyseme.building.encoder.tagged_texts import Annotation
+from polyseme.building.encoder.usage_counts import UsageCounts
 from polyseme.core.arrays import Array, Floats, Ints, Mask, bounds_of, ranges
-from polyseme.core.terms import Terms, plain_terms
-from polyseme.encoders.fast.inputs import PLACES, Inputs, Surroundings
-from polyseme.encoders.fast.priors import SITUATIONS, situations
-from polyseme.text.contexts import Contexts
-from polyseme.text.targets import Target, spelling
-from polyseme.wordnet.compilation import LETTERS
-from polyseme.wordnet.database import WordNet
-from polyseme.wordnet.entries import Entries, WordSenses, role_of
-from polyseme.wordnet.glosses import related
+from polyseme.core.progress import progress_bars
+from polyseme.core.tables import Table
+from polyseme.core.terms import plain_terms, project
+from polyseme.encoders.candidates import CandidateLister, Candidates
+from polyseme.encoders.fast.inputs import near_words, suffixes, topics_around
+from polyseme.store.space import Space
+from polyseme.text.contexts import Contexts, ParsedTexts
+from polyseme.text.finding import covered
+from polyseme.text.parse import Parse
+from polyseme.text.parser import Parser
+from polyseme.text.targets import Target, head_of, target_at
+from polyseme.wordnet.entries import WordSenses, word_senses
+from polyseme.wordnet.glosses import RINGS
+from polyseme.wordnet.multiwords import Multiword, Multiwords
 
-PRIOR_KINDS = 2 * len(LETTERS)
-"""A prior is learned for each part of speech, in running text and in WordNet's examples, which favour no sense."""
+_CHARACTERS_AT_ONCE = 40_000
 
 
-class Lessons:
-    """Every target that has more than one sense to choose from."""
+@dataclass
+class Dataset:
+    """Sentences hold runs of tokens and of targets, and targets hold runs of candidates."""
 
-    def __init__(self, wordnet: WordNet, entries: Entries) -> None:
-        self._wordnet, self._entries = wordnet, entries
-        self._size = 0
-        self._columns: dict[str, list[Array]] = defaultdict(list)
-        self._degrees = related(wordnet).sum(axis=1)[wordnet.synsets]
+    sentence_tokens: Ints
+    sentence_targets: Ints
+    topics: Floats
+    # For each token.
+    rows: Ints
+    suffixes: Ints
+    shapes: Ints
+    # For each target. `places` count from the start of its sentence.
+    places: Ints
+    state_rows: Ints
+    genres: Ints
+    documents: Ints
+    is_copy: Mask
+    is_tagged: Mask
+    target_candidates: Ints
+    # For each candidate. `likeness` is that of the near words, and then of the topic, to each ring of glosses.
+    senses: Ints
+    by_tag: Ints
+    by_case: Ints
+    likeness: Floats
+    is_gold: Mask
 
-    def __len__(self) -> int:
-        return self._size
+    def __post_init__(self) -> None:
+        self.token_bounds, self.target_bounds = bounds_of(self.sentence_tokens), bounds_of(self.sentence_targets)
+        self.candidate_bounds = bounds_of(self.target_candidates)
 
-    def add(self, contexts: Contexts, tags: Sequence[Tag], documents: Ints) -> None:
-        """`documents` number the text of each target, or are -1 for an example sentence."""
-        wordnet = self._wordnet
-        choices = [self._choice(contexts, target, tag) for target, tag in zip(contexts.targets, tags, strict=True)]
-        chosen = [at for at, choice in enumerate(choices) if len(choice.senses) > 1]
-        if not chosen:
-            return
-        contexts, choices = contexts.subset(chosen), [choices[at] for at in chosen]
-        inputs = Surroundings(contexts).inputs
-        words, cues = (
-            terms.where(np.argsort(terms.target // scale, kind="stable"))
-            for terms, scale in ((inputs.words, PLACES), (inputs.cues, 1))
+    def candidates_of(self, targets: Ints) -> tuple[Ints, Ints]:
+        """Each candidate's place in `targets`, and its number."""
+        return ranges(self.candidate_bounds[targets], self.candidate_bounds[targets + 1])
+
+
+@dataclass(frozen=True)
+class DatasetBuilder:
+    lister: CandidateLister
+    usage: UsageCounts
+    parser: Parser
+    space: Space
+    glosses: Table
+    states: StateStore
+
+    def build(self, passages: Sequence[Passage]) -> Dataset:
+        groups: list[list[Passage]] = []
+        for _, run in groupby(passages, lambda passage: passage.parts[0].document):
+            own = list(run)
+            groups += (own[some] for some in in_groups([passage.text for passage in own], _CHARACTERS_AT_ONCE))
+        columns: dict[str, list[Array]] = defaultdict(list)
+        with progress_bars() as bars:
+            for group in bars.track(groups, description="Parsing"):
+                for name, values in self._arrays(group).items():
+                    columns[name].append(values)
+        return Dataset(**{name: np.concatenate(columns.pop(name)) for name in list(columns)})
+
+    def _arrays(self, group: Sequence[Passage]) -> dict[str, Array]:
+        document = group[0].parts[0].document
+        lister = (
+            replace(self.lister, multiword_counts=self.usage.multiword_counts(document)) if document else self.lister
         )
-        senses = np.concatenate([choice.senses for choice in choices])
-        sizes = np.array([len(choice.senses) for choice in choices])
-        columns: dict[str, Array] = {
-            "word_counts": np.bincount(words.target // PLACES, minlength=len(chosen)),
-            "word_places": (words.target % PLACES).astype(np.int8),
-            "word_rows": words.token.astype(np.int32),
-            "word_weights": words.weight,
-            "cue_counts": np.bincount(cues.target, minlength=len(chosen)),
-            "cue_rows": cues.token.astype(np.int32),
-            "topics": inputs.topics,
-            "states": inputs.states,
-            "documents": documents[chosen],
-            "sense_counts": sizes,
-            "senses": senses,
-            "is_right": np.array(
-                [s in tags[at].senses for at, c in zip(chosen, choices, strict=True) for s in c.senses]
+        parse = self.parser.parse(self.parser.tokenize([passage.text for passage in group]))
+        if not (found := list(_targets(lister, parse, group))):
+            return {}
+        targets, listed, right = zip(*found, strict=True)
+        contexts = Contexts(parsed := ParsedTexts(parse, self.space), targets)
+        candidates, tokens = lister.flatten(contexts, listed), parse.tokens
+        sentence_of, sentences = tokens.sentence_of[contexts.head], np.arange(len(tokens.sentence_bounds) - 1)
+        topics, own = topics_around(parsed, sentences).vectors, [group[text] for text in contexts.text.tolist()]
+        return {
+            "sentence_tokens": np.diff(tokens.sentence_bounds),
+            "sentence_targets": np.bincount(sentence_of, minlength=len(sentences)),
+            "topics": topics.astype(np.float16),
+            "rows": parsed.rows.astype(np.int32),
+            "suffixes": suffixes(parsed, np.arange(len(tokens))).astype(np.int16),
+            "shapes": parsed.shapes.astype(np.int8),
+            "places": contexts.head - tokens.sentence_bounds[sentence_of],
+            "state_rows": np.concatenate(
+                [self._state_rows(p, tokens.starts[contexts.head[contexts.text == at]]) for at, p in enumerate(group)]
             ),
-            "situations": situations(wordnet, contexts, choices),
+            "genres": np.array([passage.parts[0].genre for passage in own], np.int8),
+            "documents": np.full(len(own), document, np.int16),
+            "is_copy": np.array([passage.is_copy for passage in own]),
+            "is_tagged": np.array([mask.any() for mask in right]),
+            "target_candidates": np.bincount(candidates.target),
+            "senses": candidates.senses.astype(np.int32),
+            "by_tag": candidates.by_tag.astype(np.int16),
+            "by_case": candidates.by_case.astype(np.int8),
+            "likeness": self._likeness(candidates, near_words(contexts)[1], topics[sentence_of]),
+            "is_gold": np.concatenate(right),
         }
-        for name, values in columns.items():
-            self._columns[name].append(values)
-        self._size += len(chosen)
 
-    def _choice(self, contexts: Contexts, target: Target, tag: Tag) -> WordSenses:
-        """What raw text would offer, or just the tagged entry if that is not among it."""
-        parse = contexts.parsed.parse
-        offered = self._entries.of_word(
-            spelling(parse.tokens, target), target.lemma.lower(), target.pos, role_of(parse, target)
-        )
-        tagged = int(self._wordnet.entry_of_sense[tag.senses[0]])
-        return offered if tag.senses[0] in offered.senses else self._entries.of_entry(tagged)
+    def _state_rows(self, passage: Passage, starts: Ints) -> Ints:
+        rows = np.zeros(len(starts), np.int64)
+        for part, offset in zip(passage.parts, passage.offsets, strict=True):
+            first, stored = self.states.row(part.text)
+            within = np.maximum(stored.searchsorted(starts - offset, "right") - 1, 0)
+            rows = np.where(starts >= offset, first + within, rows)
+        return rows
 
-    def close(self, counted: Callable[[Ints], Mask]) -> None:
-        """Join what was added, and count senses in the documents that `counted` accepts."""
-        self._data = data = {name: np.concatenate(self._columns.pop(name)) for name in list(self._columns)}
-        self.documents = data["documents"]
-        self._bounds = {name: bounds_of(data[f"{name}_counts"]) for name in ("word", "cue", "sense")}
-        senses, size = data["senses"], len(self._wordnet.synsets)
-        document = np.repeat(self.documents, data["sense_counts"])
-        seen = data["is_right"] & counted(document)
-        pairs, pair = np.unique((document + 1) * size + senses, return_inverse=True)
-        # A sense tends to repeat within a document, so repeats count for less than new documents do.
-        in_document = np.sqrt(np.bincount(pair, seen))
-        self._counts = np.bincount(pairs % size, in_document, minlength=size)
-        by_synset = np.bincount(self._wordnet.synsets, self._counts)
-        self._synonym_counts = np.maximum(by_synset[self._wordnet.synsets] - self._counts, 0)
-        # The prior never counts the document that it is used on, just as when it serves.
-        own = self.prior_features(senses, in_document[pair])
-        self._prior_features = np.hstack([own, np.eye(SITUATIONS, dtype=np.float32)[data["situations"]][:, 1:]])
-        self._prior_kinds = self.prior_kinds(senses) + len(LETTERS) * (document < 0)
+    def _likeness(self, candidates: Candidates, *queries: Floats) -> Floats:
+        synsets = np.where(candidates.synsets < len(self.glosses.codes), candidates.synsets, -1)
+        terms, rings = plain_terms(candidates.target, synsets), np.split(self.glosses.codes, RINGS, axis=1)
+        columns = [project(terms, None, Table(ring, self.glosses.step), query) for query in queries for ring in rings]
+        return np.stack(columns, axis=1).astype(np.float16)
 
-    def prior_features(self, senses: Ints, hidden: Floats | float = 0) -> Floats:
-        counts = np.maximum(self._counts[senses] - hidden, 0)
-        columns = [
-            np.log(counts + 0.5),
-            counts < 0.5,
-            np.log1p(self._synonym_counts[senses]) / 3,
-            np.log1p(self._degrees[senses]) / 3,
-        ]
-        return np.stack(columns, axis=1).astype(np.float32)
 
-    def prior_kinds(self, senses: Ints) -> Ints:
-        kinds: Ints = self._wordnet.letters[self._wordnet.entry_of_sense[senses]]
-        return kinds
+def _targets(
+    lister: CandidateLister, parse: Parse, group: Sequence[Passage]
+) -> Iterator[tuple[Target, WordSenses, Mask]]:
+    """Each content word, head of a multiword and word with a sense, with its candidates and which are right."""
+    headed: defaultdict[int, list[Multiword]] = defaultdict(list)
+    for match in Multiwords(lister.wordnet).matches(parse):
+        headed[match.head].append(match)
+    tag_at: dict[int, Annotation] = {}
+    for text, passage in enumerate(group):
+        for tag in passage.tags:
+            span = covered(parse.tokens, text, tag.start, tag.end)
+            tag_at |= dict.fromkeys([_tagged_head(lister, parse, tag, span, headed)] if tag.senses else span, tag)
+    for at in np.flatnonzero(parse.tokens.is_word).tolist():
+        found = tag_at.get(at)
+        if parse.is_content[at] or at in headed or (found and found.senses):
+            listed = lister.every_candidate(parse, target := target_at(parse, 0, at, at + 1), headed.get(at, ()))
+            if found and found.senses and found.senses[0] not in listed.senses:
+                listed = lister.entries.of_entry(int(lister.wordnet.entry_of_sense[found.senses[0]]))
+            elif not len(listed.senses):
+                listed = word_senses(np.array([lister.no_sense]))
+            yield target, listed, _right(lister, listed.senses, found)
 
-    def senses(self, targets: Ints) -> Ints:
-        senses: Ints = self._data["senses"][self._entries_of("sense", targets)[1]]
-        return senses
 
-    def __getitem__(self, targets: Ints) -> Lesson:
-        data = self._data
-        (word_target, word), (cue_target, cue), (target, sense) = (self._entries_of(n, targets) for n in self._bounds)
-        inputs = Inputs(
-            words=Terms(
-                word_target * PLACES + data["word_places"][word],
-                data["word_rows"][word],
-                data["word_weights"][word],
-            ),
-            cues=plain_terms(cue_target, data["cue_rows"][cue].astype(np.int64)),
-            topics=data["topics"][targets],
-            states=data["states"][targets],
-        )
-        synsets = self._wordnet.synsets[data["senses"][sense]].astype(np.int64)
-        return Lesson(
-            inputs,
-            target,
-            synsets,
-            data["is_right"][sense],
-            self._prior_features[sense],
-            self._prior_kinds[sense],
-        )
+def _tagged_head(
+    lister: CandidateLister, parse: Parse, tag: Annotation, span: range, headed: dict[int, list[Multiword]]
+) -> int:
+    entry = lister.wordnet.entry_of_sense[tag.senses[0]]
+    heads = (at for at in span if any(match.entry == entry for match in headed.get(at, ())))
+    return next(heads, head_of(parse, span.start, span.stop))
 
-    def _entries_of(self, name: str, targets: Ints) -> tuple[Ints, Ints]:
-        return ranges(self._bounds[name][targets], self._bounds[name][targets + 1])
+
+def _right(lister: CandidateLister, senses: Ints, tag: Annotation | None) -> Mask:
+    if tag and tag.is_name:
+        return lister.is_name[senses].astype(np.bool_)
+    wanted = () if tag is None else tag.senses or (lister.no_sense,)
+    return np.array([sense in wanted for sense in senses.tolist()], np.bool_)

@@ -1,164 +1,209 @@
-"""Training the all-words model on SemCor and WordNet."""
+"""`polyseme build-wordnet`: the stages that train both encoders. Each keeps its result in the work folder."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from itertools import pairwise
+import hashlib
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import orjson
+import torch
 
 from polyseme.building.encoder import tagged_texts
-from polyseme.building.encoder.dataset import PRIOR_KINDS, Lessons
-from polyseme.building.encoder.sense_network import Learner, SenseFeatures, Shape
-from polyseme.building.encoder.tagged_texts import TaggedText
-from polyseme.core.arrays import Ints, Mask, best_within, softmax_within
+from polyseme.building.encoder.augmentation import passages
+from polyseme.building.encoder.dataset import Dataset, DatasetBuilder
+from polyseme.building.encoder.priors import Priors
+from polyseme.building.encoder.scoring import floats
+from polyseme.building.encoder.states import StateStore
+from polyseme.building.encoder.student import Student, Supervision, sentence_batches, train_student
+from polyseme.building.encoder.tagged_texts import Genre, TaggedText
+from polyseme.building.encoder.teacher import SenseVectors, Teacher, train_teacher
+from polyseme.building.encoder.usage_counts import UsageCounts, count_usage
+from polyseme.core.arrays import Array, Floats, Ints, Mask, best_within, owners, softmax_within
 from polyseme.core.progress import progress_bars
-from polyseme.encoders.fast.priors import SITUATIONS
-from polyseme.encoders.fast.stored import Trained, quantised
+from polyseme.encoders.candidates import CandidateLister
+from polyseme.encoders.fast.stored import both_views
+from polyseme.encoders.precise.loading import ROBERTA
+from polyseme.encoders.precise.pretrained import load_transformer
+from polyseme.store import hdf5
+from polyseme.store.atomic import made_once
 from polyseme.store.folders import BUNDLED
 from polyseme.store.space import Space
-from polyseme.text.contexts import Contexts, ParsedTexts
-from polyseme.text.finding import covered
-from polyseme.text.parse import Parse
 from polyseme.text.parser import Parser
-from polyseme.text.targets import target_at
-from polyseme.wordnet.database import TAG_OF_LETTER, WordNet
+from polyseme.wordnet.database import WordNet
 from polyseme.wordnet.entries import Entries
 from polyseme.wordnet.glosses import gloss_table
-from polyseme.wordnet.multiwords import Multiwords
+from polyseme.wordnet.hierarchy import Hierarchy
 
-_BATCH = 256
-_WARM_UP_STEPS = 100
-_CHARACTERS_AT_ONCE = 40_000
-_SYNSETS_AT_ONCE = 10_000
-# WordNet's order of senses comes from SemCor, so its weight cannot be learned there.
-_RANK_WEIGHT = 0.3
+GLOSS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+_GLOSS_PIECES = 48
+_TARGETS_AT_ONCE = 4_096
+_RARITY_EXPONENT = -0.3
+_EVERYDAY_WEIGHT = 2.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingOptions:
-    """Every `hold_out`-th document is kept from training, and scored."""
+    """Every `hold_out`-th document of SemCor is kept from training, and scored."""
 
-    epochs: int
-    hold_out: int | None = None
-    shape: Shape = Shape()  # noqa: RUF009 (frozen)
+    teacher_epochs: int = 4
+    epochs: int = 6
+    hold_out: int = 25
 
 
-class Course:
-    """SemCor and WordNet's examples, parsed and ready to learn from."""
+@dataclass
+class EncoderTraining:
+    """`tagged` texts train both networks, and `paragraphs`, which the teacher labels, train the student."""
 
-    def __init__(self, documents: list[Path], sentences: bool, left_out: Collection[str], cache: Path) -> None:
-        self.wordnet, self.parser, self.space = WordNet(cache), Parser(None, cache), Space(BUNDLED, cache)
-        self.glosses = gloss_table(self.wordnet, self.parser, self.space, cache)
-        self._entries = Entries(self.wordnet, self.parser.morphology)
-        self.lessons = Lessons(self.wordnet, self._entries)
-        self._multiwords = Multiwords(self.wordnet, {})
-        self.tagged: Counter[int] = Counter()
-        self.matched: Counter[int] = Counter()
-        texts = list(enumerate(tagged_texts.semcor(documents, self.wordnet)))
-        if sentences:
-            texts += [(-1, text) for text in tagged_texts.examples(self.wordnet, self.parser.morphology, left_out)]
+    tagged: Sequence[TaggedText]
+    paragraphs: Sequence[str]
+    options: TrainingOptions
+    work: Path
+    cache: Path
+    roberta_source: str = ROBERTA
+    scores: dict[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def wordnet(self) -> WordNet:
+        return WordNet(self.cache)
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(None, self.cache)
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(BUNDLED, self.cache)
+
+    @cached_property
+    def usage(self) -> UsageCounts:
+        documents = [text for text in self.tagged if text.document % self.options.hold_out]
+        return count_usage(documents, self.wordnet, self.parser)
+
+    @cached_property
+    def lister(self) -> CandidateLister:
+        entries = Entries(self.wordnet, self.parser.morphology)
+        return CandidateLister(self.wordnet, entries, self.usage.multiword_counts(), self.usage.function_forms)
+
+    @cached_property
+    def states(self) -> StateStore:
+        store = StateStore(self.work / "states")
+        store.add([*(text.text for text in self.tagged), *self.paragraphs], self.parser, self.roberta_source)
+        return store
+
+    @cached_property
+    def data(self) -> Dataset:
+        glosses = gloss_table(self.wordnet, self.parser, self.space, self.cache)
+        builder = DatasetBuilder(self.lister, self.usage, self.parser, self.space, glosses, self.states)
+        return builder.build(list(passages([*self.tagged, *tagged_texts.untagged(self.paragraphs)])))
+
+    @cached_property
+    def is_held_out(self) -> Mask:
+        return np.asarray((self.data.documents > 0) & (self.data.documents % self.options.hold_out == 0))
+
+    @cached_property
+    def priors(self) -> Priors:
+        return Priors(self.wordnet, self.data, ~self.is_held_out)
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        data, synsets = self.data, self.lister.synsets
+        torch.manual_seed(0)
+        is_used = data.is_tagged & ~self.is_held_out & (data.target_candidates > 1)
+        seen = np.unique(synsets[data.senses[data.is_gold & is_used[owners(data.candidate_bounds)]]])
+        teacher = Teacher(SenseVectors(Hierarchy(self.wordnet, self.cache), self._gloss_vectors(), seen), synsets)
+
+        def train(draft: Path) -> None:
+            train_teacher(teacher, data, self.priors, self.states, np.flatnonzero(is_used), self.options.teacher_epochs)
+            torch.save(teacher.state_dict(), draft)
+
+        stored = made_once(self._path("teacher", self.options.teacher_epochs, self.options.hold_out), train)
+        teacher.load_state_dict(torch.load(stored, weights_only=True))
+        teacher.eval().requires_grad_(False)
+        return teacher
+
+    @cached_property
+    def supervision(self) -> Supervision:
+        data, teacher, synsets = self.data, self.teacher, self.lister.synsets
+        table = teacher.senses(torch.arange(synsets.max() + 1)).numpy()
+        columns: list[tuple[Floats, Floats, Floats]] = []
+        batches = np.array_split(np.arange(len(data.places)), len(data.places) // _TARGETS_AT_ONCE + 1)
         with progress_bars() as bars:
-            for group in bars.track(list(_groups(texts)), description="Parsing"):
-                self.read(group)
+            for targets in bars.track(batches, description="Labelling"):
+                place, candidates = data.candidates_of(targets)
+                own = teacher.head(floats(self.states[data.state_rows[targets]])).numpy()
+                prior = teacher.prior(*self.priors.of_candidates(targets)).numpy()
+                evidence = np.einsum("ij,ij->i", own[place], table[synsets[data.senses[candidates]]])
+                scores = evidence + prior + teacher.situations(data, candidates).numpy()
+                columns.append((own.astype(np.float16), prior, softmax_within(scores, place)))
+        vectors, priors, probabilities = map(np.concatenate, zip(*columns, strict=True))
+        self.scores["teacher"] = self._accuracy(np.arange(len(data.places)), probabilities)
+        # Rare senses count for more, and so do the sentences that are most like a user's.
+        likeliest = data.senses[self._best(probabilities + data.is_gold, owners(data.candidate_bounds))]
+        weights = (np.bincount(likeliest)[likeliest] + 5.0) ** _RARITY_EXPONENT
+        weights *= np.where(data.is_tagged & (data.genres == Genre.EVERYDAY), _EVERYDAY_WEIGHT, 1)
+        return Supervision(table, synsets, vectors, priors, probabilities, weights / weights.mean())
 
-    def read(self, group: Sequence[tuple[int, TaggedText]]) -> None:
-        parse = self.parser.parse(self.parser.tokenize([text.text for _, text in group]))
-        tags = [(at, tag) for at, (_, text) in enumerate(group) for tag in text.tags]
-        spans = [covered(parse.tokens, at, tag.start, tag.end) for at, tag in tags]
-        contexts = Contexts(
-            ParsedTexts(parse, self.space), [target_at(parse, 0, span.start, span.stop) for span in spans]
+    @cached_property
+    def student(self) -> Student:
+        data, supervision = self.data, self.supervision
+        torch.manual_seed(0)
+        student = Student(floats(both_views(self.space)), self.space.topical.width)
+        student.situations.load_state_dict(self.teacher.situations.state_dict())
+        sentences = np.flatnonzero(data.sentence_targets)
+        is_held_out = self.is_held_out[data.target_bounds[sentences]]
+        checkpoint = self._path("student", asdict(self.options), self.paragraphs)
+        train_student(student, data, supervision, sentences[~is_held_out], self.options.epochs, checkpoint)
+        student.requires_grad_(False)
+        if is_held_out.any():
+            batches = sentence_batches(data, sentences[is_held_out], np.random.default_rng(0))
+            targets, _, predicted = zip(*(student(data, supervision, batch) for batch in batches), strict=True)
+            self.scores["student"] = self._accuracy(np.concatenate(targets), torch.cat(predicted).numpy())
+        return student
+
+    def _accuracy(self, targets: Ints, scores: Floats) -> float:
+        """The percentage of held-out ambiguous words whose best candidate, of any reading, is right."""
+        data = self.data
+        place, candidates = data.candidates_of(targets)
+        scored = (self.is_held_out & data.is_tagged & ~data.is_copy & (data.target_candidates > 1))[targets]
+        return round(
+            100 * float(data.is_gold[candidates[self._best(scores, place)]][scored].sum() / max(scored.sum(), 1)), 1
         )
-        self.lessons.add(contexts, [tag for _, tag in tags], np.array([group[at][0] for at, _ in tags]))
-        entry_at = {
-            span.start: self.wordnet.entry_of_sense[tag.senses[0]] for span, (_, tag) in zip(spans, tags, strict=True)
-        }
-        self._count_multiwords(parse, entry_at, [text.is_complete for _, text in group])
 
-    def contested_senses(self) -> Ints:
-        """Those that can have a rival, and so need a vector."""
-        base, entries = self.parser.morphology.base, self.wordnet.headwords()
-        choices = (
-            self._entries.of_word(lemma, base(lemma), TAG_OF_LETTER[letter], role)
-            for letter, lemma in entries
-            for role in ("a", "n", "r")
-        )
-        return np.concatenate([choice.senses for choice in choices if len(choice.senses) > 1])
+    @staticmethod
+    def _best(scores: Floats, target: Ints) -> Ints:
+        return best_within(scores, target)[np.flatnonzero(np.diff(target, prepend=-1))]
 
-    def _count_multiwords(self, parse: Parse, entry_at: dict[int, int], is_complete: list[bool]) -> None:
-        """How often words that match an entry are tagged as that entry."""
-        counts = np.repeat(is_complete, np.diff(parse.tokens.text_bounds))
-        headword = self.wordnet.headword
-        for match in self._multiwords.matches(parse):
-            # SemCor tags names by their kind, whether or not WordNet has them.
-            if counts[match.first] and parse.pos[match.end - 1] != "PROPN":
-                self.matched[match.entry] += 1
-                tagged = entry_at.get(match.first)
-                self.tagged[match.entry] += tagged is not None and headword(tagged).lemma == headword(match.entry).lemma
+    def _gloss_vectors(self) -> Floats:
+        def embed() -> dict[str, Array]:
+            model, wordnet = load_transformer(GLOSS_ENCODER), self.wordnet
+            texts = [f"{', '.join(wordnet.synonyms(at))}: {text}" for at, text in enumerate(wordnet.definitions.all())]
+            pieces = model.tokenizer(texts, truncation=True, max_length=_GLOSS_PIECES).input_ids
+            with progress_bars() as bars:
+                found = bars.track(model.states(pieces, last_layers=1), len(texts), description="Reading glosses")
+                means = {at: states.mean(axis=0) for at, states in found}
+            return {"vectors": np.array([means[at] for at in range(len(texts))], np.float16)}
+
+        return hdf5.derived(self.work / "glosses.h5", embed)["vectors"].astype(np.float32)
+
+    def _path(self, stage: str, *settings: object) -> Path:
+        """Named by what the stage was trained on, so that other texts or options start it again."""
+        basis = [
+            self.space.fingerprint,
+            self.roberta_source,
+            [(text.text, list(map(tuple, text.tags))) for text in self.tagged],
+        ]
+        return self.work / f"{stage}-{hashlib.sha256(orjson.dumps([basis, settings])).hexdigest()[:16]}.pt"
 
 
-def train_all_words(course: Course, options: TrainingOptions) -> tuple[Trained, dict[str, float]]:
-    """The model and, if documents were held out, how it does on their ambiguous words."""
-    lessons, wordnet = course.lessons, course.wordnet
-
-    def is_held_out(documents: Ints) -> Mask:
-        return np.asarray((documents >= 0) & (documents % (options.hold_out or 1) == 0) & bool(options.hold_out))
-
-    lessons.close(lambda documents: (documents >= 0) & ~is_held_out(documents))
-    senses = SenseFeatures(wordnet, course.glosses, course.parser, course.space)
-    first = lessons[np.arange(1)]
-    priors = np.zeros((PRIOR_KINDS, first.prior_features.shape[1]), np.float32)
-    priors[: PRIOR_KINDS // 2, 0] = 0.8
-    learner = Learner(course.space, senses, first.inputs.states.shape[1], priors, options.shape)
-    teach(learner, lessons, np.flatnonzero(~is_held_out(lessons.documents)), options.epochs)
-
-    every_sense = np.arange(len(wordnet.synsets))
-    by_kind, static = learner.weights["priors"], first.prior_features.shape[1] - (SITUATIONS - 1)
-    prior = (by_kind[lessons.prior_kinds(every_sense), :static] * lessons.prior_features(every_sense)).sum(axis=1)
-    synsets = np.unique(wordnet.synsets[course.contested_senses()])
-    vectors = [
-        learner.sense_vectors(synsets[at : at + _SYNSETS_AT_ONCE]) for at in range(0, len(synsets), _SYNSETS_AT_ONCE)
+def training_texts(documents: list[Path], left_out: Collection[str], cache: Path) -> list[TaggedText]:
+    """SemCor's `documents`, WordNet's examples and the everyday sentences, less any that are scored."""
+    wordnet = WordNet(cache)
+    barred = [*left_out, *(text.text for text in tagged_texts.everyday(tagged_texts.EVERYDAY_TEST, wordnet))]
+    return [
+        *tagged_texts.semcor(documents, wordnet),
+        *tagged_texts.examples(wordnet, Parser(None, cache).morphology, barred),
+        *tagged_texts.everyday(tagged_texts.EVERYDAY, wordnet, barred),
     ]
-    trained = Trained(
-        header={
-            "space": course.space.fingerprint,
-            "parser": course.parser.fingerprint,
-            "build": asdict(options),
-        },
-        weights={name: learner.weights[name] for name in Trained.WEIGHTS},
-        synsets=synsets,
-        sense_vectors=quantised(np.concatenate(vectors)),
-        prior=prior - _RANK_WEIGHT * np.log(wordnet.ranks),
-        situation_prior=np.pad(by_kind[: PRIOR_KINDS // 2, static:], ((0, 0), (1, 0))),
-        evidence={entry: (course.tagged[entry], count) for entry, count in sorted(course.matched.items())},
-    )
-    return trained, examine(learner, lessons, wordnet, np.flatnonzero(is_held_out(lessons.documents)))
-
-
-def teach(learner: Learner, lessons: Lessons, targets: Ints, epochs: int) -> None:
-    random = np.random.default_rng(0)
-    order = np.concatenate([random.permutation(targets) for _ in range(epochs)])
-    batches = np.array_split(order, max(len(order) // _BATCH, 1))
-    with progress_bars() as bars:
-        for step, batch in enumerate(bars.track(batches, description="Training")):
-            learner.learn(lessons[np.sort(batch)], min((step + 1) / _WARM_UP_STEPS, 1 - step / len(batches)))
-
-
-def examine(learner: Learner, lessons: Lessons, wordnet: WordNet, targets: Ints) -> dict[str, float]:
-    right, losses = [], []
-    for first in range(0, len(targets), _BATCH):
-        lesson = lessons[batch := targets[first : first + _BATCH]]
-        scores = learner.scores(lesson) - _RANK_WEIGHT * np.log(wordnet.ranks[lessons.senses(batch)])
-        shares = softmax_within(scores, lesson.target)
-        right += lesson.is_right[np.unique(best_within(shares, lesson.target))].tolist()
-        losses += (-np.log(np.bincount(lesson.target, shares * lesson.is_right) + 1e-9)).tolist()
-    return (
-        {"accuracy": round(100 * float(np.mean(right)), 1), "loss": round(float(np.mean(losses)), 3)} if right else {}
-    )
-
-
-def _groups(texts: Sequence[tuple[int, TaggedText]]) -> Iterator[Sequence[tuple[int, TaggedText]]]:
-    numbers = np.cumsum([len(text.text) for _, text in texts]) // _CHARACTERS_AT_ONCE
-    firsts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
-    return (texts[first:end] for first, end in pairwise([*firsts, len(texts)]))

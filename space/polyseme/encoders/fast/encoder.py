@@ -1,69 +1,155 @@
-"""The all-words model, loaded: the probability of each sense, and the words behind it."""
+"""The fast encoder: the student, a transformer of a million weights that was distilled from RoBERTa.
 
-from collections.abc import Sequence
+A candidate's evidence is the product of the context vector with its synset's vector, plus the cosines of
+the words around with its glosses, plus a bias for how it fits the word's tag and capitals.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints
-from polyseme.core.terms import Terms
-from polyseme.encoders.fast.inputs import Surroundings
-from polyseme.encoders.fast.network import GATES, Candidates, Gradients, Pass
-from polyseme.encoders.fast.priors import situations, with_rival_verbs
-from polyseme.encoders.fast.stored import read_trained, word_table
+from polyseme.core.arrays import Floats, Ints, ranges
+from polyseme.core.terms import Terms, plain_terms, pool, project, removal
+from polyseme.encoders.candidates import CandidateLister, Candidates
+from polyseme.encoders.fast.inputs import Topics, near_words, suffixes, topics_around
+from polyseme.encoders.fast.sentences import SentenceStates, read_sentences
+from polyseme.encoders.fast.stored import TrainedEncoder, read_trained, word_vectors
+from polyseme.encoders.graphs import Graph
+from polyseme.encoders.inventory import SenseInventory
+from polyseme.encoders.protocol import Encode
 from polyseme.errors import StorageError
 from polyseme.store.space import Space
 from polyseme.text.contexts import Contexts
 from polyseme.text.parser import Parser
+from polyseme.vectors.neighbourhoods import by_rarity, window
 from polyseme.wordnet.candidates import CandidateFinder
 from polyseme.wordnet.database import WordNet
-from polyseme.wordnet.entries import WordSenses
-from polyseme.wordnet.glosses import gloss_table
+from polyseme.wordnet.glosses import RINGS, gloss_table
+
+# Words of other sentences that are further off or commoner than this weigh too little, one by one, to be clues.
+_TOPIC_REACH = 30
+_LEAST_RARITY = 0.3
+# Most training sentences are clear by themselves, so the student learns to ignore how like the topic a gloss is.
+# This much more weight lets the topic decide a vague sentence. It was chosen on SemEval-2007 and Senseval's training.
+_ADDED_GLOSS_WEIGHTS = np.array([[0], [1.5]], np.float32)
 
 
+@dataclass(frozen=True, eq=False)
 class FastEncoder:
+    inventory: SenseInventory
+    trained: TrainedEncoder
+    words: Floats
+    graphs: dict[str, Graph]
+
+    def read(self, contexts: Contexts, *, explain: bool) -> Encode:
+        parsed, tables, bounds = contexts.parsed, self.trained.tables, contexts.parsed.tokens.sentence_bounds
+        sentences = np.unique(parsed.tokens.sentence_of[contexts.head])
+        tokens = ranges(bounds[sentences], bounds[sentences + 1])[1]
+        vectors = self.words[parsed.rows[tokens]]
+        vectors += tables["suffixes"][suffixes(parsed, tokens)]
+        vectors += tables["shapes"][parsed.shapes[tokens]]
+        return partial(
+            FastEncoding, self, read_sentences(self.graphs["body"], parsed.tokens, sentences, vectors, explain)
+        )
+
+
+def load_fast_encoder(path: Path, wordnet: WordNet, space: Space, parser: Parser, cache: Path) -> FastEncoder:
     """It runs on the space and the parser that it was trained with."""
-
-    def __init__(self, path: Path, wordnet: WordNet, space: Space, parser: Parser, cache: Path) -> None:
-        self.wordnet, self.space = wordnet, space
-        self.trained = trained = read_trained(path, cache)
-        if (trained.header["space"], trained.header["parser"]) != (space.fingerprint, parser.fingerprint):
-            raise StorageError("damaged_file", f"{path} was trained with another space or parser. Reinstall Polyseme.")
-        self.glosses = gloss_table(wordnet, parser, space, cache)
-        self.words = word_table(trained, space, cache)
-        self.candidates = CandidateFinder(wordnet, parser.morphology, trained.evidence)
-        self.situation_prior = with_rival_verbs(trained.situation_prior)
-        self.sense_rows = np.full(len(wordnet.names), -1)
-        self.sense_rows[trained.synsets] = np.arange(len(trained.synsets))
-
-    def encode(self, contexts: Contexts, candidates: Sequence[WordSenses]) -> "FastEncoding":
-        return FastEncoding(self, contexts, candidates)
+    trained = read_trained(path, cache)
+    if (trained.header["space"], trained.header["parser"]) != (space.fingerprint, parser.fingerprint):
+        raise StorageError("damaged_file", f"{path} was trained with another space or parser. Reinstall Polyseme.")
+    finder = CandidateFinder(wordnet, parser.morphology)
+    lister = CandidateLister(
+        wordnet, finder.entries, trained.multiword_counts, frozenset(trained.header["function_forms"])
+    )
+    glosses = gloss_table(wordnet, parser, space, cache)
+    inventory = SenseInventory(wordnet, space, finder, lister, trained.senses, glosses, trained.tables["prior"])
+    graphs = {name: Graph(trained.graphs[name]) for name in ("body", "head", "head_gradient")}
+    return FastEncoder(inventory, trained, word_vectors(trained, space, cache), graphs)
 
 
+@dataclass
 class FastEncoding:
-    """The model's run over some contexts. `senses`, `target` and `scores` have an entry for each candidate."""
+    encoder: FastEncoder
+    sentences: SentenceStates
+    contexts: Contexts
 
-    def __init__(self, model: FastEncoder, contexts: Contexts, choices: Sequence[WordSenses]) -> None:
-        self._model, wordnet = model, model.wordnet
-        self.senses: Ints = np.concatenate([choice.senses for choice in choices])
-        self.target = np.repeat(np.arange(len(choices)), [len(choice.senses) for choice in choices])
-        synsets = wordnet.synsets[self.senses]
-        self._candidates = Candidates(self.target, model.sense_rows[synsets], synsets)
-        self._surroundings = Surroundings(contexts)
-        self._run = Pass(model.trained.weights, model.words, self._surroundings.inputs)
-        self.vectors = self._run.context
-        letters = wordnet.letters[wordnet.entry_of_sense[self.senses]]
-        by_writing = model.situation_prior[letters, situations(wordnet, contexts, choices)]
-        self.prior = model.trained.prior[self.senses] + by_writing
-        self.evidence = self._run.scores(self._candidates, model.trained.sense_vectors, model.glosses)
+    @property
+    def vectors(self) -> Floats:
+        return self._head[1]
 
-    def attribute_evidence(self, weights: Floats) -> list[Terms]:
-        model, slopes = self._model, weights.astype(np.float32)
-        return self._attribute(self._run.backward(self._candidates, model.trained.sense_vectors, model.glosses, slopes))
+    def evidence(self, candidates: Candidates) -> Floats:
+        inventory, tables = self.encoder.inventory, self.encoder.trained.tables
+        by_context = project(plain_terms(candidates.target, candidates.synsets), None, inventory.vectors, self.vectors)
+        around = np.stack([self._near[1], self._topics.vectors], axis=1)
+        queries = (self._gloss_weights.T @ around).reshape(len(around), -1)
+        by_glosses = project(self._gloss_terms(candidates), None, inventory.glosses, queries)
+        by_situation = tables["student_by_tag"][candidates.by_tag] + tables["student_by_case"][candidates.by_case]
+        evidence: Floats = by_context + by_glosses + by_situation
+        return evidence
+
+    def attribute_evidence(self, candidates: Candidates, weights: Floats) -> list[Terms]:
+        inventory, size, weights = self.encoder.inventory, len(self.contexts), weights.astype(np.float32)
+        directions = pool(Terms(candidates.target, candidates.synsets, weights), None, inventory.vectors, size)
+        rings = pool(self._gloss_terms(candidates).times(weights), None, inventory.glosses, size)
+        near_gradient, topic_gradient = (self._gloss_weights @ rings.reshape(size, RINGS, -1)).transpose(1, 0, 2)
+        (terms, units, lengths), parsed = self._near, self.contexts.parsed
+        near = terms._replace(weight=removal(terms, parsed.rows, parsed.space.topical, units, lengths, near_gradient))
+        return [near, *self._attribute(directions, topic_gradient)]
 
     def attribute_vectors(self, directions: Floats) -> list[Terms]:
-        by_output = np.pad(directions, ((0, 0), (0, GATES)))
-        return self._attribute(self._run.backward_from(by_output, np.zeros_like(self._run.inputs.topics)))
+        return self._attribute(directions, 0)
 
-    def _attribute(self, gradients: Gradients) -> list[Terms]:
-        return self._surroundings.credit(*self._run.credit(gradients), gradients.topics)
+    def _attribute(self, directions: Floats, topic_gradient: Floats | float) -> list[Terms]:
+        (states, _, hidden), contexts, parsed = self._head, self.contexts, self.contexts.parsed
+        state_gradient, input_gradient = self.encoder.graphs["head_gradient"](
+            ["by_state", "by_topic"], states=states, hidden=hidden, directions=directions.astype(np.float32)
+        )
+        attributions = [self.sentences.attribute(contexts.head, state_gradient)]
+        if self._topics.vectors.any():
+            terms, sentence_of = (
+                by_rarity(contexts, window(contexts, _TOPIC_REACH, _TOPIC_REACH)),
+                parsed.tokens.sentence_of,
+            )
+            is_outside = sentence_of[terms.token] != sentence_of[contexts.head][terms.target]
+            terms = terms.where(is_outside & (terms.weight > _LEAST_RARITY))
+            sum_gradient = (
+                input_gradient @ self.encoder.trained.tables["topic"].T + topic_gradient
+            ) * self._topics.scales[:, None]
+            attributions.append(terms._replace(weight=project(terms, parsed.rows, parsed.space.topical, sum_gradient)))
+        return attributions
+
+    @cached_property
+    def _head(self) -> tuple[Floats, Floats, Floats]:
+        """The targets' final states, their context vectors, and the hidden layer between."""
+        rows = self.sentences.rows_of(self.contexts.head)
+        states, own = self.sentences.states[rows], self.sentences.embedded[rows]
+        if self._topics.vectors.any():
+            _, firsts, inverse = np.unique(self._sentence_of, return_index=True, return_inverse=True)
+            own += (self._topics.vectors[firsts] @ self.encoder.trained.tables["topic"])[inverse]
+        vectors, hidden = self.encoder.graphs["head"](["vectors", "hidden"], states=states, word_and_topic=own)
+        return states, vectors, hidden
+
+    @property
+    def _sentence_of(self) -> Ints:
+        return self.contexts.parsed.tokens.sentence_of[self.contexts.head]
+
+    @cached_property
+    def _topics(self) -> Topics:
+        sentences, inverse = np.unique(self._sentence_of, return_inverse=True)
+        return Topics(*(column[inverse] for column in topics_around(self.contexts.parsed, sentences)))
+
+    @cached_property
+    def _near(self) -> tuple[Terms, Floats, Floats]:
+        return near_words(self.contexts)
+
+    @property
+    def _gloss_weights(self) -> Floats:
+        """The weights of the gloss vectors at 0, 1 and 2 hops in WordNet, for the near words and for the topic."""
+        return self.encoder.trained.tables["likeness"].reshape(2, RINGS) + _ADDED_GLOSS_WEIGHTS
+
+    def _gloss_terms(self, candidates: Candidates) -> Terms:
+        has_gloss = candidates.synsets < len(self.encoder.inventory.glosses.codes)
+        return plain_terms(candidates.target, np.where(has_gloss, candidates.synsets, -1))

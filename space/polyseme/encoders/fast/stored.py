@@ -1,68 +1,63 @@
-"""The all-words model's file. It holds numbers only: WordNet itself is fetched on first run."""
+"""The encoders' file. It holds our own numbers only: WordNet and RoBERTa are fetched when they are first needed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Floats, Ints
+from polyseme.core.arrays import Array, Floats
 from polyseme.core.tables import Table
-from polyseme.encoders.fast.network import Weights
 from polyseme.store import hdf5
 from polyseme.store.atomic import replacing
 from polyseme.store.space import Space
 
 FILE = "wordnet.h5"
 
+_KIND = "encoder"
 _REMEDY = "Reinstall Polyseme."
 
 
 @dataclass(frozen=True)
-class Trained:
-    """`sense_vectors` has a row for each of `synsets`, and `prior` a number for each sense of WordNet."""
-
-    WEIGHTS: ClassVar = ("embedding", "passage", "hidden", "hidden_bias", "cues", "output", "output_bias")
+class TrainedEncoder:
+    """`graphs` are in ONNX, and `tables` hold the weights around them. `senses` has a row for each synset."""
 
     header: Mapping[str, Any]
-    weights: Weights
-    synsets: Ints
-    sense_vectors: Table
-    prior: Floats
-    situation_prior: Floats
-    evidence: Mapping[int, tuple[int, int]]
+    graphs: Mapping[str, bytes]
+    tables: Mapping[str, Floats]
+    senses: Table
+    multiword_counts: Mapping[int, tuple[int, int]]
+    fingerprint: str = ""
 
 
-def quantised(vectors: Floats) -> Table:
-    step = float(np.abs(vectors).max() / 127)
-    return Table(np.rint(vectors / step).astype(np.int8), step)
-
-
-def write_trained(path: Path, trained: Trained) -> None:
-    halved = {**trained.weights, "prior": trained.prior, "situation_prior": trained.situation_prior}
+def write_trained(path: Path, trained: TrainedEncoder) -> None:
     arrays: dict[str, Array] = {
-        **{name: values.astype(np.float16) for name, values in halved.items()},
-        "synsets": trained.synsets.astype(np.int32),
-        "sense_vectors": trained.sense_vectors.codes,
-        "evidence": np.array([(entry, *counts) for entry, counts in trained.evidence.items()], np.int32),
+        **{f"graph.{name}": np.frombuffer(graph, np.uint8) for name, graph in trained.graphs.items()},
+        **{f"table.{name}": values.astype(np.float16) for name, values in trained.tables.items()},
+        "senses": trained.senses.codes,
+        "multiword_counts": np.array(
+            [(entry, *counts) for entry, counts in trained.multiword_counts.items()], np.int32
+        ),
     }
     with replacing(path) as draft:
-        hdf5.write(draft, "all-words", {**trained.header, "step": trained.sense_vectors.step}, arrays, compress=True)
+        hdf5.write(draft, _KIND, {**trained.header, "step": trained.senses.step}, arrays, compress=True)
 
 
-def read_trained(path: Path, cache: Path) -> Trained:
-    stored = hdf5.read(path, "all-words", remedy=_REMEDY, cache=cache)
-    arrays = stored.arrays
+def read_trained(path: Path, cache: Path) -> TrainedEncoder:
+    stored = hdf5.read(path, _KIND, remedy=_REMEDY, cache=cache)
+
+    def under(prefix: str) -> dict[str, Array]:
+        return {name.removeprefix(prefix): array for name, array in stored.arrays.items() if name.startswith(prefix)}
+
     with hdf5.readable(path, _REMEDY):
-        return Trained(
-            header=stored.header | {"fingerprint": stored.fingerprint},
-            weights={name: arrays[name].astype(np.float32) for name in Trained.WEIGHTS},
-            synsets=arrays["synsets"],
-            sense_vectors=Table(arrays["sense_vectors"], stored.header["step"]),
-            prior=arrays["prior"].astype(np.float32),
-            situation_prior=arrays["situation_prior"].astype(np.float32),
-            evidence={entry: (tagged, matched) for entry, tagged, matched in arrays["evidence"].tolist()},
+        return TrainedEncoder(
+            stored.header,
+            {name: graph.tobytes() for name, graph in under("graph.").items()},
+            {name: values.astype(np.float32) for name, values in under("table.").items()},
+            Table(stored.arrays["senses"], stored.header["step"]),
+            {entry: (tagged, matched) for entry, tagged, matched in stored.arrays["multiword_counts"].tolist()},
+            stored.fingerprint,
         )
 
 
@@ -71,10 +66,14 @@ def both_views(space: Space) -> Floats:
     return np.hstack([view[np.arange(len(space.forms))] for view in (space.topical, space.positional)])
 
 
-def word_table(trained: Trained, space: Space, cache: Path) -> Table:
-    """The network's vector for every word, derived once so that all processes share it."""
+def word_vectors(trained: TrainedEncoder, space: Space, cache: Path) -> Floats:
+    """The student's vector for each word of the space, and last for any other. All processes share one copy."""
 
     def derive() -> dict[str, Floats]:
-        return {"vectors": both_views(space) @ trained.weights["embedding"]}
+        vectors, learned = (
+            np.pad(both_views(space) @ trained.tables["projection"], ((0, 1), (0, 0))),
+            trained.tables["words"],
+        )
+        return {"vectors": vectors + learned[np.minimum(np.arange(len(vectors)), len(learned) - 1)]}
 
-    return Table(hdf5.derived(cache / f"words-{trained.header['fingerprint']}.h5", derive)["vectors"], 1)
+    return hdf5.derived(cache / f"words-{trained.fingerprint}.h5", derive)["vectors"]

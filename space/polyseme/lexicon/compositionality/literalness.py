@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 
 _LOGARITHMIC = ("frequency", "rank_of_simplex", "chi_squared", "log_likelihood")
 _ROOTED = ("distributional", "wordnet_types", "tree_cut", "resnik")
@@ -23,3 +26,13 @@ def literalness(weights: Mapping[str, float], measures: Mapping[str, float]) -> 
     """
     values = predictors(measures) | {"constant": 1}
     return sum(weight * values.get(name, 0) for name, weight in weights.items())
+
+
+def rating_regression() -> Any:
+    """The unfitted regression from predictors to ratings, as a scikit-learn pipeline."""
+    # Here, since scikit-learn is slow to import and serving has no need of it.
+    from sklearn.linear_model import RidgeCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    return make_pipeline(StandardScaler(), RidgeCV(np.logspace(0, 3, 13)))

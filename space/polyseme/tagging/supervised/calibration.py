@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 from polyseme.core.arrays import Floats, Mask
 
-# A few instances that are all told apart would otherwise claim certainty.
+# A log-normal prior on the temperature keeps a small, separable set from being overconfident.
 _USUAL_TEMPERATURE = 1 / 6
 _SPREAD = 0.35
 _CANDIDATES = np.linspace(-2.5, 1.5, 81)

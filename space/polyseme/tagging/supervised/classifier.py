@@ -24,8 +24,6 @@ class Classifier:
     bias: Floats
 
     def probabilities(self, features: Features) -> Floats:
-        if len(self.labels) == 1:
-            return np.ones((len(features), 1), np.float32)
         scores = (
             DesignMatrix(features.dense, features.sparse_columns(self.keys)).times(self.dense, self.sparse) + self.bias
         )

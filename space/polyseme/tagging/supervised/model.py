@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.core.arrays import Floats
-from polyseme.features.recipes import POOLED_BLOCKS, Recipe, classifier_method
-from polyseme.schema.options import ClueOptions, FeatureSet
+from polyseme.features.recipes import CHOSEN_CLUES_BLOCKS, POOLED_BLOCKS, Recipe, classifier_method
+from polyseme.schema.options import ClueOptions, EncoderName, FeatureSet
 from polyseme.schema.results import LabelledInstance, ModelCard, WordCard
-from polyseme.store.fitted import Constants
+from polyseme.store.fitted import EncoderConstants
 from polyseme.tagging.supervised.classifier import Classifier
 
 POOL = ""
@@ -25,9 +25,16 @@ class TrainingOptions:
     features: FeatureSet
     clues: ClueOptions
     pooled: bool
+    encoder: EncoderName
 
-    def recipe(self, constants: Constants) -> Recipe:
-        return {**classifier_method(self.features, constants).recipe, **(POOLED_BLOCKS if self.pooled else {})}
+    def recipe(self, constants: EncoderConstants) -> Recipe:
+        method = classifier_method(self.features, constants)
+        has_chosen_clues = self.features == "blend" and self.clues != method.clues
+        return {
+            **method.recipe,
+            **(CHOSEN_CLUES_BLOCKS if has_chosen_clues else {}),
+            **(POOLED_BLOCKS if self.pooled else {}),
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +49,7 @@ class Model:
 
     @cached_property
     def options(self) -> TrainingOptions:
-        return TrainingOptions(self.card.features, self.card.clues, self.card.pooled)
+        return TrainingOptions(self.card.features, self.card.clues, self.card.pooled, self.card.encoder)
 
 
 def model_card(
@@ -69,6 +76,7 @@ def model_card(
         options.features,
         options.clues,
         options.pooled,
+        options.encoder,
         len(instances),
         words,
         accuracy,

@@ -98,8 +98,8 @@ def _read_model(path: Path) -> Model:
         parts = [_split(stored.arrays[part], catalogue["shapes"][part]) for part in _PARTS]
         classifiers = map(Classifier, catalogue["labels"].values(), *parts)
         return Model(
-            # A file that was copied or renamed goes by its new name.
-            card=_CARD.validate_python(catalogue["card"] | {"name": path.stem}),
+            # A file that was copied or renamed goes by its new name. The first release had one encoder.
+            card=_CARD.validate_python({"encoder": "fast"} | catalogue["card"] | {"name": path.stem}),
             words=catalogue["words"],
             classifiers=dict(zip(catalogue["labels"], classifiers, strict=True)),
             basis=stored.header,

@@ -14,7 +14,7 @@ MOST_FOR_DUAL = 2_000
 
 _HELD_OUT_SHARE = 0.1
 _SKETCHED = 400
-# The penalty, and about what a sketch leaves out of each instance.
+# The preconditioner's ridge: PENALTY, plus about the diagonal residual of Nyström's approximation.
 _SKETCH_RIDGE = 0.3
 
 
@@ -27,16 +27,16 @@ class RidgeSolution(NamedTuple):
 
 
 def fit_ridge(design: DesignMatrix, targets: Floats) -> RidgeSolution:
-    return (_dual if len(design) <= MOST_FOR_DUAL else _iterative)(design, targets)
+    return leave_one_out(design.gram(), targets) if len(design) <= MOST_FOR_DUAL else _iterative(design, targets)
 
 
-def _dual(design: DesignMatrix, targets: Floats) -> RidgeSolution:
+def leave_one_out(gram: Floats, targets: Floats) -> RidgeSolution:
     """Invert the Gram matrix, which gives every leave-one-out score for free."""
-    gram = design.gram() + 1
+    gram = gram + 1
     gram[np.diag_indices_from(gram)] += PENALTY
     inverse = linalg.inv(gram, assume_a="pos", check_finite=False)
     coefficients = inverse @ targets
-    return RidgeSolution(coefficients, np.arange(len(design)), targets - coefficients / inverse.diagonal()[:, None])
+    return RidgeSolution(coefficients, np.arange(len(gram)), targets - coefficients / inverse.diagonal()[:, None])
 
 
 def _iterative(design: DesignMatrix, targets: Floats) -> RidgeSolution:

@@ -32,7 +32,7 @@ class SupervisedTagger:
         word = _classifier_name(self._model, parse, target, instance)
         return range(0) if word is None else self._senses[word]
 
-    def predict(self, batch: Batch, domain: str | None) -> Prediction:
+    def predict(self, batch: Batch, domain: str | None, explain: bool) -> Prediction:
         parse, targets = batch.contexts.parsed.parse, batch.contexts.targets
         words = [_classifier_name(self._model, parse, t, batch.instances[t.instance]) for t in targets]
         known = {at: word for at, word in enumerate(words) if word is not None}
@@ -42,15 +42,19 @@ class SupervisedTagger:
             [own if at in known else "untrained_word" for at, own in enumerate(batch.contexts.fallbacks())],
             {at: self._senses[word].start for at, word in known.items() if at not in ambiguous},
             list(ambiguous),
-            self._classify(batch.subset(list(ambiguous)), list(ambiguous.values())) if ambiguous else None,
+            self._classify(batch.subset(list(ambiguous)), list(ambiguous.values()), explain) if ambiguous else None,
         )
 
     def describe(self, sense: int, probability: float) -> Sense:
         return Sense(self.user_texts[sense], probability)
 
-    def _classify(self, batch: Batch, words: list[str]) -> Distributions:
+    describe_briefly = describe
+
+    def _classify(self, batch: Batch, words: list[str], explain: bool) -> Distributions:
         options, classifiers = self._model.options, self._model.classifiers
-        blocks = self._extractor.extract(batch, options.recipe(self._extractor.constants), options.clues)
+        blocks = self._extractor.extract(
+            batch, options.recipe(self._extractor.constants), options.clues, explain=explain
+        )
         features, bounds = blocks.features, bounds_of([len(self._senses[word]) for word in words])
         listed: dict[str, list[int]] = {}
         for row, word in enumerate(words):

@@ -64,7 +64,7 @@ class TrainingSet:
 
 
 def train_model(name: str, dataset: TrainingSet, basis: Mapping[str, str | int]) -> Model:
-    """Repeats of a use are dropped from `dataset`: held out, each would be told by its twin."""
+    """Duplicates are dropped from `dataset`, since they would leak into the leave-one-out accuracy."""
     if not dataset.instances:
         raise InputError("no_instances", "There is no instance to train on. Give at least one with a label.")
     distinct, notes = merge_repeats(dataset.instances)

@@ -12,11 +12,13 @@ from polyseme.text.contexts import Contexts
 from polyseme.text.targets import Target
 from polyseme.wordnet.entries import WordSenses
 
+Score = Callable[[Contexts, Sequence[WordSenses]], Distributions]
+
 
 def predict_among(
     batch: Batch,
     found: Sequence[tuple[Target, WordSenses]],
-    score: Callable[[Contexts, Sequence[WordSenses]], Distributions],
+    score: Score,
 ) -> Prediction:
     """`found` has each target, perhaps widened to a multiword, and its senses. Only ambiguous ones are scored."""
     contexts = Contexts(batch.contexts.parsed, [target for target, _ in found])

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.files.senseval import parse_senseval
-from polyseme_app.evaluation.sets import read_bytes
 
 # Marks a proper name, beside the sense itself.
 _PROPER = "P"
@@ -13,7 +12,7 @@ _PROPER = "P"
 def read_senseval(path: Path, key: Path | None = None, encoding: str | None = None) -> list[dict[str, Any]]:
     """Instances, labelled from the file or else from `key`."""
     answers = _read_key(key) if key else {}
-    instances = parse_senseval(read_bytes(path), str(path), encoding)
+    instances = parse_senseval(path.read_bytes(), str(path), encoding)
     return [instance | {"labels": instance["labels"] or answers.get(instance["id"], [])} for instance in instances]
 
 
@@ -24,5 +23,5 @@ def for_training(instances: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _read_key(path: Path) -> dict[str, list[str]]:
-    lines = (line.split("!!")[0].split() for line in read_bytes(path).decode("latin-1").splitlines())
+    lines = (line.split("!!")[0].split() for line in path.read_bytes().decode("latin-1").splitlines())
     return {fields[1]: [sense.split("/")[0] for sense in fields[2:]] for fields in lines if len(fields) > 2}

@@ -1,0 +1,1 @@
+"""`polyseme fit`: refitting the constants of `data/fitted.json` from training data."""

@@ -1,0 +1,59 @@
+"""The temperature and the weight of the prior that make WordNet's true senses likeliest."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from polyseme.core.arrays import Floats, Ints, Mask, softmax_within
+from polyseme.encoders.inventory import SenseInventory
+from polyseme.encoders.protocol import Encoder
+from polyseme.store.fitted import Calibration
+from polyseme.text.batch import Batch
+
+# No more than this, since a stronger prior from SemCor hurts rare senses on other text.
+_PRIOR_WEIGHTS = (0.2, 0.3, 0.4, 0.5, 0.6)
+
+
+@dataclass(frozen=True)
+class ScoredSet:
+    """An entry for each candidate of each instance that has a right one."""
+
+    target: Ints
+    senses: Ints
+    evidence: Floats
+    is_gold: Mask
+
+    def loss(self, prior: Floats, temperature: float) -> float:
+        probabilities = softmax_within((prior[self.senses] + self.evidence) / temperature, self.target)
+        return -float(np.log(np.bincount(self.target, probabilities * self.is_gold) + 1e-9).mean())
+
+
+def scored_set(encoder: Encoder, batches: Iterable[Batch]) -> ScoredSet:
+    """The instances have a lemma, and sense keys as labels."""
+    inventory, columns = encoder.inventory, []
+    for batch in batches:
+        contexts = batch.contexts
+        listed = [inventory.finder.entries.of_lemma(target.lemma, target.pos) for target in contexts.targets]
+        candidates = inventory.lister.flatten(contexts, listed)
+        evidence = encoder.read(contexts, explain=False)(contexts).evidence(candidates)
+        instances = contexts.instance[candidates.target].tolist()
+        pairs = zip(instances, candidates.senses.tolist(), strict=True)
+        is_gold = np.array(
+            [inventory.wordnet.keys[sense] in batch.instances[at].senses for at, sense in pairs], np.bool_
+        )
+        columns.append((np.array(batch.positions)[instances], candidates.senses, evidence, is_gold))
+    positions, senses, evidence, is_gold = map(np.concatenate, zip(*columns, strict=True))
+    kept = np.isin(positions, positions[is_gold])
+    return ScoredSet(np.unique(positions[kept], return_inverse=True)[1], senses[kept], evidence[kept], is_gold[kept])
+
+
+def fit_calibration(inventory: SenseInventory, scored: ScoredSet) -> Calibration:
+    def best_for(weight: float) -> tuple[float, float, float]:
+        prior = inventory.prior(weight)
+        found = minimize_scalar(lambda t: scored.loss(prior, t), bounds=(0.3, 5), method="bounded")
+        return found.fun, float(found.x), weight
+
+    _, temperature, weight = min(map(best_for, _PRIOR_WEIGHTS))
+    return Calibration(temperature=round(temperature, 3), prior_weight=weight)
