@@ -11,6 +11,6 @@ with Client(*sys.argv[1:]) as client:
     sentences = client.read_file(Path(__file__).with_name("cranes.csv")).records
     uses = client.token_vector(sentences, words=["crane"], representation="compact")
     index = np.stack([use.vector for use in uses])  # In real use, a vector database holds these.
-    query = client.token_vector("A crane nested by the pond.", word="crane", representation="compact")[0].vector
+    query = client.token_vector("The young crane hatched in a nest.", word="crane", representation="compact")[0].vector
     for best in np.argsort(-index @ query)[:3]:
         print(f"{index[best] @ query:.2f}", sentences[uses[best].instance].instance["text"])

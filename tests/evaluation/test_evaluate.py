@@ -112,13 +112,14 @@ def test_rated_phrases_and_pairs(server, polyseme, tmp_path):
     assert evaluated(tmp_path / "set.jsonl", pairs)[0] == {"vectors": "topical", "spearman": 1, "pairs": 3, "known": 2}
 
 
+@pytest.mark.quality
 def test_pairs_of_uses_and_substitutes(server, tmp_path):
-    lifted, hoisted, waded = (
+    lifted, hoisted, bird = (
         {"text": text, "word": "crane"}
-        for text in ("The crane lifted the beam.", "A crane hoisted the load.", "The crane waded after frogs.")
+        for text in ("The crane lifted the beam.", "A crane hoisted the load.", "A crane spread its wings.")
     )
     pairs = [{"a": lifted, "b": hoisted, "same": same} for same in (True, True, False)]
-    rows = evaluated(tmp_path / "set.jsonl", [*pairs, {"a": lifted, "b": waded, "same": False}], "--url", server.url)
+    rows = evaluated(tmp_path / "set.jsonl", [*pairs, {"a": lifted, "b": bird, "same": False}], "--url", server.url)
     assert [row["accuracy"] for row in rows] == [75, 75]
     # The one right answer comes second: a mean weight of 1/2, against 1 for the best ranking.
     item = {"text": "She is a bright student.", "word": "bright", "candidates": ["shiny", "clever"]}

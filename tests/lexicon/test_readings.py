@@ -96,10 +96,10 @@ def test_a_name_has_no_slur_among_its_senses(polyseme):
 def test_a_dictionary_is_read_by_the_same_rule(polyseme):
     entries = [("rose", "NOUN"), ("rise", "VERB"), ("flurbex", None), ("goose", None)]
     polyseme.put_dictionary(
-        "few", [{"lemma": w, "pos": pos, "label": w, "definition": "a thing"} for w, pos in entries]
+        "readings", [{"lemma": w, "pos": pos, "label": w, "definition": "a thing"} for w, pos in entries]
     )
-    found = [polyseme.senses(typed, dictionary="few") for typed in ("rose", "Flurbex", "geese")]
-    polyseme.delete_dictionary("few")
+    found = [polyseme.senses(typed, dictionary="readings") for typed in ("rose", "Flurbex", "geese")]
+    polyseme.delete_dictionary("readings")
     assert [(one.lemma, one.pos) for one in found] == [("rise", "VERB"), ("flurbex", "NOUN"), ("goose", "NOUN")]
     assert ("rose", "NOUN") in others(found[0])
 

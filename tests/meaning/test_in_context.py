@@ -27,6 +27,7 @@ def test_words_phrases_and_uses(polyseme):
     assert (unknown.instance, unknown.score, unknown.fallback) == (5, None, "unknown_word")
 
 
+@pytest.mark.quality
 def test_two_uses_of_one_word(polyseme):
     same, different, other_word = polyseme.similarity(
         [

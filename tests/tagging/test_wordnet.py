@@ -42,6 +42,7 @@ def test_context_decides(polyseme):
     assert set(found[:8]) <= {"depository_financial_institution.n.01", "central_bank.n.01"}
 
 
+@pytest.mark.quality
 def test_the_whole_text_is_context(polyseme):
     def first(lead):
         return polyseme.disambiguate(f"{lead} It was a big bass.", word="bass")[0].senses[0].definition
@@ -168,6 +169,7 @@ def test_it_keeps_working_beside_another_space_or_parser(polyseme, toy, tmp_path
     assert other.disambiguate(SHORE[0], model="bank")[0].sense == "shore"
 
 
+@pytest.mark.quality
 def test_clusters_are_named_and_one_sense_stays_whole(polyseme):
     names = [cluster.name for cluster in polyseme.cluster(BANKS).clusters]
     assert names == ["depository_financial_institution.n.01", "bank.n.01"]
@@ -175,6 +177,7 @@ def test_clusters_are_named_and_one_sense_stays_whole(polyseme):
     assert [cluster.name for cluster in polyseme.cluster(APPLES).clusters] == [None, "apple.n.01"]
 
 
+@pytest.mark.quality
 def test_a_clustering_goes_back_as_labels(polyseme):
     texts = [*MONEY, "No such word.", *SHORE]
     labels = polyseme.cluster(texts, word="bank", on_error="skip").labels
