@@ -25,8 +25,8 @@ def run(texts: Texts) -> None:
     seconds, words = Counter[str](), Counter[str]()
     with polyseme() as service, Client(service.url) as client:
 
-        def ours(name: str, batches: list[list[str]]) -> None:
-            requests = [request("/disambiguate", {"instances": batch}) for batch in batches]
+        def ours(name: str, batches: list[list[str]], **options: object) -> None:
+            requests = [request("/disambiguate", {"instances": batch, **options}) for batch in batches]
             seconds[name] += timed_load(service, requests, clients=2)[0]
             words[name] += sum(map(words_in, batches))
 
@@ -40,6 +40,7 @@ def run(texts: Texts) -> None:
         def one_round() -> None:
             batches = [texts.sentences(_BATCH) for _ in range(4)]
             ours("sentences", batches)
+            ours("unexplained", [texts.sentences(_BATCH) for _ in range(4)], explain=False)
             ours("documents", [[texts.document(50_000)] for _ in range(2)])
             prepared = bert.prepare(whole := [text for batch in batches for text in batch])
             theirs("BERT", whole, lambda: bert(prepared))
@@ -51,8 +52,14 @@ def run(texts: Texts) -> None:
         # In turns, so that a busy moment slows all.
         for _ in range(_ROUNDS):
             one_round()
+        ours("loading", [texts.sentences(10)], encoder="precise")
+        for encoder in ("auto", "precise"):
+            ours(encoder, [texts.sentences(_BATCH)], encoder=encoder)
     rate = {name: words[name] / seconds[name] for name in seconds}
     report.ratio(f"its first {_WARMING:,} sentences, against BERT", rate["cold"], rate["BERT"], "words/s")
     report.ratio(f"batches of {_BATCH}, against BERT", rate["sentences"], rate["BERT"], "words/s", least=10)
+    report.ratio("with explain: false, against BERT", rate["unexplained"], rate["BERT"], "words/s")
+    for encoder in ("auto", "precise"):
+        report.ratio(f"with encoder: {encoder}, against BERT", rate[encoder], rate["BERT"], "words/s")
     report.ratio("documents of 50,000 characters, against BERT", rate["documents"], rate["BERT"], "words/s")
     report.ratio(f"batches of {_BATCH}, against Lesk", rate["sentences"], rate["Lesk"], "words/s")
