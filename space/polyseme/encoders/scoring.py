@@ -129,4 +129,5 @@ def _is_ruled_out(contexts: Contexts, listed: Sequence[WordSenses], candidates: 
     """For each candidate, whether it is of another lemma than the one that the grammar has settled."""
     settled = np.array([is_settled(contexts.parsed.parse, head) for head in contexts.head.tolist()])
     readings = np.concatenate([own.readings for own in listed])
-    return settled[candidates.target] & np.isin(readings, (ITSELF, OTHER_LEMMA))
+    ruled_out: Mask = settled[candidates.target] & np.isin(readings, (ITSELF, OTHER_LEMMA))
+    return ruled_out
