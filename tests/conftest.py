@@ -39,6 +39,14 @@ def home(tmp_path_factory):
     return tmp_path_factory.mktemp("home")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _tidy_home(home):
+    """Modules run in any order, so none may find what another stored."""
+    yield
+    for file in set(home.rglob("*.h5")) - {home / "models" / "bank.h5"}:
+        file.unlink()
+
+
 @pytest.fixture(scope="session")
 def polyseme(home):
     library = Polyseme(home=home)
