@@ -21,7 +21,7 @@ from polyseme.text.homographs import is_settled
 from polyseme.text.semi_auxiliaries import is_semi_auxiliary
 from polyseme.text.targets import Target, target_at
 from polyseme.text.word_shapes import IN_TITLE
-from polyseme.wordnet.candidates import Analysis
+from polyseme.wordnet.candidates import Analysis, parser_names
 from polyseme.wordnet.entries import ITSELF, OTHER_LEMMA, WordSenses
 from polyseme.wordnet.multiwords import Multiword, by_token
 
@@ -74,7 +74,7 @@ class SenseScorer:
         parse, sentence_of = parsed.parse, parsed.tokens.sentence_of
         # Semi-auxiliaries and the parser's names go by rule: SemCor has too few for the network to learn.
         function_words = {t.head for t in contexts.targets if is_semi_auxiliary(parse, t.head)}
-        names = {t.head for t in contexts.targets if t.pos == "PROPN" and not parse.tokens.words[t.head].islower()}
+        names = parser_names(parse, contexts.targets)
         doubtful = [
             target
             for target in contexts.targets

@@ -59,7 +59,7 @@ class CandidateFinder:
 
     def by_rules(self, parse: Parse, targets: Sequence[Target]) -> Analysis:
         """With no model: the parser's names, and the multiwords that are plausible in their place."""
-        names = {t.head for t in targets if t.pos == "PROPN" and not parse.tokens.words[t.head].islower()}
+        names = parser_names(parse, targets)
         return Analysis(by_token(m for m in self.matches(parse) if m.plausibility >= 0.5), names, (), trusts_tags=True)
 
     def settled(self, parse: Parse, target: Target, analysis: Analysis) -> Target | None:
@@ -139,6 +139,11 @@ class CandidateFinder:
             matches = [m for m in self._multiwords.matches(parse) if forms[m.first - 1] != "-" or spaced[m.first - 1]]
             self._latest = (parse, matches, frozenset(match.first for match in matches))
         return self._latest[1:]
+
+
+def parser_names(parse: Parse, targets: Sequence[Target]) -> set[int]:
+    """The heads of the targets that are tagged as names, and are not in lower case."""
+    return {t.head for t in targets if t.pos == "PROPN" and not parse.tokens.words[t.head].islower()}
 
 
 def _determiners(parse: Parse, target: Target) -> set[str]:
