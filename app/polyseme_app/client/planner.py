@@ -6,7 +6,6 @@ A call is a generator of HTTP requests. It splits a call to fit the server's lim
 import random
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from functools import cache
 from http import HTTPStatus
 from itertools import count
 from typing import Any
@@ -14,12 +13,11 @@ from urllib.parse import quote
 
 import httpx
 import orjson
-from pydantic import TypeAdapter, ValidationError
 
-from polyseme.core.garbage import collecting_seldom
 from polyseme.errors import InputError, LimitError, PolysemeError, Problem, error_from, quoted
 from polyseme.schema.limits import Limits
 from polyseme.schema.operations import OPERATIONS
+from polyseme_app.client.decoding import decoded
 from polyseme_app.positions import shift_answer, shifted_problem
 
 Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
@@ -27,8 +25,6 @@ Steps = Generator[httpx.Request | float, httpx.Response | None, Any]
 
 _MOST_AT_ONCE = 1_000
 _LONGEST_PAUSE = 10.0
-
-_adapter = cache(TypeAdapter)
 
 
 class RequestPlanner:
@@ -112,14 +108,14 @@ def _parts(body: dict[str, Any], field: str, limits: Limits) -> Iterator[tuple[i
 def _result(response: httpx.Response, kind: Any) -> Any:
     if not kind and response.status_code == HTTPStatus.NO_CONTENT:
         return None
-    with suppress(ValidationError), collecting_seldom():
-        return _adapter(kind).validate_json(response.content)
+    with suppress(ValueError):
+        return decoded(response.content, kind)
     raise _unexpected_answer(response, HTTPStatus.BAD_GATEWAY.value)
 
 
 def _error(response: httpx.Response) -> PolysemeError:
-    with suppress(ValidationError):
-        return error_from(_adapter(Problem).validate_json(response.content))
+    with suppress(ValueError):
+        return error_from(decoded(response.content, Problem))
     return _unexpected_answer(response, response.status_code)
 
 

@@ -1,7 +1,9 @@
 """Senses in context, and the dictionaries that list them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Generic, Literal
+
+from typing_extensions import TypeVar
 
 from polyseme.schema.dictionaries import DictionarySense
 from polyseme.schema.results.base import Clue, ConcordanceLine, Fallback, Row
@@ -54,12 +56,18 @@ class SenseGroup(WordNetSense):
     members: tuple[str, ...]
 
 
+AnySense = SenseGroup | WordNetSense | KeyedSenseGroup | KeyedSense | DefinedSense | Sense
+"""Each comes before any whose fields it includes. The senses of one answer are all of one class."""
+
+SenseKind = TypeVar("SenseKind", default=AnySense)
+
+
 @dataclass
-class Disambiguation(Row):
+class Disambiguation(Row, Generic[SenseKind]):
     """`name_probability` is that of a name which the inventory lacks, and null if the word was not in doubt as one."""
 
     sense: str | None
-    senses: list[SenseGroup | WordNetSense | KeyedSenseGroup | KeyedSense | DefinedSense | Sense]
+    senses: list[SenseKind]
     clues: list[Clue]
     fallback: Fallback | None
     name_type: NameType | None

@@ -1,11 +1,10 @@
 """Token vectors."""
 
-import base64
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import PlainValidator
+from pydantic import GetPydanticSchema
 
 from polyseme.schema.results.base import Clue, Fallback, Row
 
@@ -16,13 +15,10 @@ class SparseVector:
     values: list[float]
 
 
-def _decoded(vector: str) -> Any:
-    return np.frombuffer(base64.b64decode(vector), "<f4").copy()
-
-
+# An array in Python. The schema lists its three forms in JSON.
 Vector = Annotated[
     np.ndarray[Any, np.dtype[np.float32]],
-    PlainValidator(_decoded, json_schema_input_type=list[float] | SparseVector | str),
+    GetPydanticSchema(lambda _, schema_of: schema_of(list[float] | SparseVector | str)),
 ]
 
 
