@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from polyseme.files.cells import cell_text
 from polyseme.files.records import Fields, Record
 from polyseme.schema.results import Row
-from polyseme_app.spacy_import import skip_pytorch_import
+from polyseme_app.spacy_import import import_spacy_lightly
 
 if TYPE_CHECKING:
     from polyseme.text.parser import Parser
@@ -73,7 +73,7 @@ def _near(text: str, first: int, row: Row, end: int) -> tuple[int, int]:
 
 @lru_cache(1)
 def _tokenizer(language: str, cache: Path) -> "Parser":
-    skip_pytorch_import(None)
+    import_spacy_lightly(None)
     from polyseme.text.parser import Parser
 
     return Parser(f"blank:{language}", cache, language)

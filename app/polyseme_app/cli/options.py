@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from polyseme.core.garbage import loading_for_good
 from polyseme.errors import InputError
 from polyseme.files.records import FormatName, ReadOptions
-from polyseme_app.spacy_import import skip_pytorch_import
+from polyseme_app.spacy_import import import_spacy_lightly
 
 if TYPE_CHECKING:
     from polyseme.api import Api
@@ -75,10 +76,11 @@ class Backend:
             from polyseme_app.client import Client
 
             return Client(self.url)
-        from polyseme import Polyseme
+        with loading_for_good():
+            from polyseme import Polyseme
 
-        skip_pytorch_import(self.parser)
-        return Polyseme(**self.locations)
+            import_spacy_lightly(self.parser)
+            return Polyseme(**self.locations)
 
 
 @dataclass

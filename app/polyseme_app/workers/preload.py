@@ -7,13 +7,13 @@ import signal
 
 from polyseme.core.garbage import collect_seldom
 from polyseme.errors import PolysemeError
-from polyseme_app.spacy_import import skip_pytorch_import
+from polyseme_app.spacy_import import import_spacy_lightly
 from polyseme_app.workers.processes import SETUP
 
 
 def _load() -> object:
     setup = json.loads(os.environ[SETUP])
-    skip_pytorch_import(setup["locations"]["parser"])
+    import_spacy_lightly(setup["locations"]["parser"])
     from polyseme.engine.engine import Engine
     from polyseme.engine.resources import Resources
     from polyseme.schema.limits import Limits

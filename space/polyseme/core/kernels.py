@@ -13,6 +13,8 @@ import numba
 import numpy as np
 from filelock import FileLock
 from numba.core import caching
+from numba.core.runtime.nrt import rtsys
+from numba.cpython import hashing  # noqa: F401 (it defines symbols that stored code may refer to)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -88,8 +90,10 @@ class _Cache(caching.FunctionCache):
         return *key, hashlib.sha256(parts.encode()).hexdigest()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first import all that it can compile, which is slow. Stored code needs only its runtime."""
+        rtsys.initialize(target_context)
         with suppress(OSError):
-            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:

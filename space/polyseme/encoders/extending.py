@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from polyseme.core.arrays import unit
+from polyseme.core.arrays import Array, unit
 from polyseme.encoders import placing
 from polyseme.encoders.inventory import SenseInventory
 from polyseme.encoders.placements import Placements
@@ -20,6 +22,7 @@ from polyseme.store import hdf5
 from polyseme.store.folders import BUNDLED
 from polyseme.text.contexts import Contexts
 from polyseme.text.parser import Parser
+from polyseme.wordnet import extension
 from polyseme.wordnet.candidates import CandidateFinder
 from polyseme.wordnet.database import WordNet
 from polyseme.wordnet.extension import AddedSense, ExtendedWordNet, added_sense
@@ -30,6 +33,8 @@ SUPPLEMENT = BUNDLED / "supplement.tsv"
 _SAME_TOPIC = 0.55
 # Each sense takes 4 kB in every worker, and as much again for each use of its word in a batch.
 _MOST_SENSES, _MOST_OF_A_WORD = 10_000, 50
+
+_SortedOut = tuple[list[AddedSense], list[DictionarySense]]
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ def extended(inventory: SenseInventory, additions: Additions, parser: Parser) ->
     return replace(inventory, wordnet=wordnet, finder=finder, placements=additions.placements)
 
 
-def sorted_out(senses: Sequence[DictionarySense], wordnet: WordNet) -> tuple[list[AddedSense], list[DictionarySense]]:
+def sorted_out(senses: Sequence[DictionarySense], wordnet: WordNet) -> _SortedOut:
     """The new senses, and those that only give examples of WordNet's."""
     found = [added_sense(wordnet, sense) for sense in senses]
     return list(filter(None, found)), [sense for sense, added in zip(senses, found, strict=True) if not added]
@@ -69,18 +74,33 @@ def read_supplement() -> list[DictionarySense]:
 
 def supplement_digest() -> str:
     """Of the file, and of the code that places its senses."""
-    return hashlib.sha256(SUPPLEMENT.read_bytes() + Path(placing.__file__).read_bytes()).hexdigest()[:16]
+    return _digest_with(placing)
+
+
+def _digest_with(code: ModuleType) -> str:
+    return hashlib.sha256(SUPPLEMENT.read_bytes() + Path(str(code.__file__)).read_bytes()).hexdigest()[:16]
 
 
 def load_supplement(encoder: Encoder, parser: Parser, fingerprint: str) -> Additions:
     """It is placed once, into the cache. `fingerprint` is the encoder's."""
     wordnet = encoder.inventory.wordnet
-    added, contrasts = sorted_out(read_supplement(), wordnet)
+    added, contrasts = _sorted_supplement(wordnet)
     arrays = hdf5.derived(
         wordnet.cache / f"supplement-{supplement_digest()}-{fingerprint}.h5",
         lambda: placing.place(added, contrasts, encoder, parser, is_users=False)._asdict(),
     )
     return Additions(added, contrasts, Placements(**arrays))
+
+
+def _sorted_supplement(wordnet: WordNet) -> _SortedOut:
+    """From the cache, since reading the table and checking it against WordNet would slow every start."""
+    adapter = TypeAdapter(_SortedOut)
+
+    def derive() -> dict[str, Array]:
+        return {"json": np.frombuffer(adapter.dump_json(sorted_out(read_supplement(), wordnet)), np.uint8)}
+
+    arrays = hdf5.derived(wordnet.cache / f"supplement-senses-{_digest_with(extension)}.h5", derive)
+    return adapter.validate_json(arrays["json"].tobytes())
 
 
 def check_additions(senses: Sequence[DictionarySense], wordnet: WordNet, parser: Parser) -> None:

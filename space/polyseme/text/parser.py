@@ -1,13 +1,18 @@
 """Loading a spaCy pipeline, and running it on just the sentences that need it."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
+from spacy import attrs
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import registry
 
 from polyseme.core.arrays import Ints, ranges
 from polyseme.errors import UnavailableError
@@ -21,6 +26,9 @@ from polyseme.text.schemes import scheme_of
 from polyseme.text.tokens import Tokens, tokenize
 
 _SENTENCES_AT_ONCE = 48
+# The sentence splitter is switched off, and the strings are only the words that the pipeline met in training.
+_UNUSED_BY_DEFAULT = ("senter", "strings")
+_BARE = {"nlp.tokenizer": {"@tokenizers": "polyseme.BareTokenizer.v1"}}
 
 
 class Parser:
@@ -32,7 +40,7 @@ class Parser:
     def __init__(self, name: str | None, cache: Path, language: str = "en") -> None:
         self.is_default = name == default_parser.NAME or (name is None and language == "en")
         if self.is_default:
-            self._nlp = _load(default_parser.default_parser(cache))
+            self._nlp = _load(default_parser.default_parser(cache), *_UNUSED_BY_DEFAULT, config=_BARE)
         else:
             self._nlp = _load(name or f"blank:{language}")
         meta = self._nlp.meta
@@ -43,7 +51,13 @@ class Parser:
         parsers = [part for name, part in self._nlp.pipeline if "token.head" in self._nlp.get_pipe_meta(name).assigns]
         self.has_dependencies = bool(parsers)
         self.scheme = scheme_of({label for part in parsers for label in getattr(part, "labels", ())})
-        self._pipeline = (FastPipeline if self.is_default else StockPipeline)(self._nlp)
+        if not self.is_default:
+            self._pipeline = StockPipeline(self._nlp)
+
+    @cached_property
+    def _pipeline(self) -> FastPipeline | StockPipeline:
+        """The default one is prepared on first use, since looking a word up needs no parse."""
+        return FastPipeline(self._nlp)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -98,9 +112,22 @@ def _chained(tokens: Tokens) -> Ints:
     return np.where(before >= tokens.sentence_bounds[tokens.sentence_of], before, every)
 
 
-def _load(source: str | Path) -> Language:
+@registry.tokenizers("polyseme.BareTokenizer.v1")  # type: ignore[untyped-decorator]
+def _bare_tokenizer() -> Callable[[Language], Tokenizer]:
+    """Without the language's rules, which are slow to compile, and which the stored ones would replace."""
+
+    def bare(nlp: Language) -> Tokenizer:
+        # A word's other attributes, a dozen Python calls, would never be read.
+        vocab: Any = nlp.vocab
+        vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in (attrs.LANG, attrs.NORM)}
+        return Tokenizer(vocab)
+
+    return bare
+
+
+def _load(source: str | Path, *unused: str, **options: Any) -> Language:
     try:
-        return spacy.load(source, exclude=["ner"])
+        return spacy.load(source, exclude=["ner", *unused], **options)
     except (OSError, ValueError, ImportError) as error:
         remedy = (
             "Delete that folder or reinstall it."

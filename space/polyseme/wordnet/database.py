@@ -6,6 +6,7 @@ consecutively, commonest first, and each belongs to a *synset*.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ class WordNet:
     @cached_property
     def entry_numbers(self) -> dict[str, int]:
         """By the stored form of a headword, which is in lower case and has underscores for spaces."""
-        return {entry: at for at, entry in enumerate(self.entries.all())}
+        return dict(zip(self.entries.all(), count()))
 
     @cached_property
     def entry_of_sense(self) -> Ints:

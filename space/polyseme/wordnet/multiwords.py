@@ -1,18 +1,23 @@
 """Finding WordNet's entries of several words in a parse: "grand jury", "took place", "gave it up"."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, count
 from typing import NamedTuple
 
-from polyseme.core.headwords import Headword
+import numpy as np
+
+from polyseme.core.arrays import Array, bounds_of
+from polyseme.store import hdf5
+from polyseme.store.strings import Strings, string_arrays
 from polyseme.text.parse import Parse
 from polyseme.text.spelling import all_unaccented
 from polyseme.text.targets import head_of
 from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
 
 _JOINT = re.compile(r"[ -]|(?='s(?: |$))")
+_INDEX = "multiwords-3.0-v1.h5"
 _NOUN_TAGS = ("NOUN", "PROPN")
 
 
@@ -41,39 +46,62 @@ def by_token(matches: Iterable[Multiword]) -> dict[int, Multiword]:
     return found
 
 
-class _Tables(NamedTuple):
-    """The entries by their parts joined with spaces, where a mere prefix has none; and each first word's seconds."""
+class _Index(NamedTuple):
+    """WordNet 3.0's entries of several words, in a group for each first word."""
 
-    entries: dict[str, tuple[tuple[str, int], ...]]
-    seconds: dict[str, frozenset[str]]
+    group_of: dict[str, int]
+    bounds: Array
+    entries: Array
 
 
 @lru_cache(1)
-def _original_tables(wordnet: WordNet) -> _Tables:
-    return _with_entries(_Tables({}, {}), enumerate(wordnet.headwords()))
+def _index(original: WordNet) -> _Index:
+    def derive() -> dict[str, Array]:
+        groups = _by_first_word(original, range(len(original.letters)))
+        bounds, entries = bounds_of(list(map(len, groups.values()))), np.concatenate([*groups.values()], dtype=np.int32)
+        return string_arrays("firsts", groups) | {"bounds": bounds, "entries": entries}
+
+    arrays = hdf5.derived(original.cache / _INDEX, derive)
+    return _Index(dict(zip(Strings(arrays, "firsts").all(), count())), arrays["bounds"], arrays["entries"])
 
 
-def _with_entries(tables: _Tables, more: Iterable[tuple[int, Headword]]) -> _Tables:
-    entries = dict(tables.entries)
-    seconds: defaultdict[str, list[str]] = defaultdict(lambda: ["-"])
-    for number, (letter, lemma) in more:
+def _by_first_word(wordnet: WordNet, entries: Iterable[int]) -> dict[str, list[int]]:
+    groups: dict[str, list[int]] = {}
+    for entry in entries:
+        lemma = wordnet.headword(entry).lemma
         if " " in lemma or "-" in lemma:
-            parts = _JOINT.split(lemma)
-            seconds[key := parts[0]].append(parts[1])
-            for part in parts[1:]:
-                entries.setdefault(key, ())
-                key = f"{key} {part}"
-            entries[key] = (*entries.get(key, ()), (letter, number))
-    known = tables.seconds
-    return _Tables(entries, known | {first: known.get(first, frozenset()).union(own) for first, own in seconds.items()})
+            groups.setdefault(_JOINT.split(lemma)[0], []).append(entry)
+    return groups
 
 
 class Multiwords:
+    """Entries are put into its tables when a text first has their first word, since all of them take half a second."""
+
     def __init__(self, wordnet: WordNet) -> None:
-        tables, added = _original_tables(wordnet.original), range(len(wordnet.original.letters), len(wordnet.letters))
-        if added:
-            tables = _with_entries(tables, ((entry, wordnet.headword(entry)) for entry in added))
-        self._entries, self._seconds = tables
+        self._wordnet, self._index = wordnet, _index(wordnet.original)
+        self._added = _by_first_word(wordnet, range(len(wordnet.original.letters), len(wordnet.letters)))
+        self._unloaded = {*self._index.group_of, *self._added}
+        self._entries: dict[str, tuple[tuple[str, int], ...]] = {}
+        """By their parts joined with spaces. A mere prefix has none."""
+        self._seconds: dict[str, frozenset[str]] = {}
+        """What can follow each first word."""
+
+    def load(self, words: Iterable[str] | None = None) -> None:
+        """Put into the tables the entries that begin with these words, or all of them."""
+        known, (group_of, bounds, listed) = self._entries, self._index
+        for first in self._unloaded.intersection(self._unloaded if words is None else words):
+            own = listed[bounds[at] : bounds[at + 1]].tolist() if (at := group_of.get(first)) is not None else []
+            seconds = {"-"}
+            for entry in own + self._added.get(first, []):
+                letter, lemma = self._wordnet.headword(entry)
+                key, *rest = _JOINT.split(lemma)
+                seconds.add(rest[0])
+                for part in rest:
+                    known.setdefault(key, ())
+                    key = f"{key} {part}"
+                known[key] = (*known.get(key, ()), (letter, entry))
+            self._seconds[first] = frozenset(seconds)
+            self._unloaded.remove(first)
 
     def matches(self, parse: Parse) -> Iterator[Multiword]:
         """Every match that the parse allows, by first token, and the longest first."""
@@ -106,6 +134,8 @@ class Multiwords:
 
     def _possible_firsts(self, parse: Parse, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
         forms, lemmas = [*forms, ""], [*map(str.lower, lemmas), ""]
+        if self._unloaded:
+            self.load(chain(forms, lemmas))
         seconds, none, particles = self._seconds, frozenset[str](), parse.particles
         return [
             at
