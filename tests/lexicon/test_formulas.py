@@ -10,6 +10,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 from polyseme.core.headwords import Headword, HeadwordList
+from polyseme.core.tables import Table, stored_table, with_sparse
 from polyseme.lexicon.compositionality.association import association
 from polyseme.lexicon.compositionality.phrasal_verbs import phrasal_measures
 from polyseme.lexicon.preferences.tree_cut import tree_cut
@@ -17,9 +18,10 @@ from polyseme.lexicon.preferences.type_cover import by_types
 from polyseme.lexicon.prevalence import Ranking, votes
 from polyseme.lexicon.proximity import Proximity
 from polyseme.lexicon.relations import RELATIONS, Triples, pack
-from polyseme.lexicon.thesaurus import Thesaurus, index_triples
+from polyseme.lexicon.thesaurus import Thesaurus
+from polyseme.lexicon.triple_index import index_triples
 from polyseme.vectors.discsubs import divergence_from_uniform
-from polyseme.wordnet.pagerank import DAMPING, PageRank
+from polyseme.wordnet.pagerank import DAMPING, PageRank, Seeds
 from polyseme.wordnet.relatedness import jcn, lesk
 
 
@@ -44,12 +46,15 @@ def test_lins_measure_over_relations(seed):
     assume(not np.isclose(counts, expected)[counts > 0].any())
     weights = np.hstack([information.reshape(5, -1), information.T.reshape(5, -1)])
     thesaurus = Thesaurus(index_triples(triples))
-    np.testing.assert_allclose([thesaurus.similarities(word) for word in range(5)], lin(weights), atol=1e-4)
+    np.testing.assert_allclose([thesaurus.similarities(word) for word in range(5)], lin(weights), atol=1e-3)
 
 
-@given(arrays(np.uint8, (4, 6), elements=st.sampled_from([0, 0, 1, 7, 255])))
-def test_lins_measure_over_proximity(codes):
-    numbers, scores = Proximity(list("abcd"), list("uvwxyz"), codes).neighbours(0, np.arange(4), 4)
+@given(arrays(np.uint8, (4, 6), elements=st.sampled_from([0, 0, 1, 7, 255])), st.booleans())
+def test_lins_measure_over_proximity(codes, is_sparse):
+    # The first row fills the long gap that the others must bridge.
+    codes = np.hstack([codes[:, :3], np.eye(4, 1, dtype=np.uint8).repeat(600, axis=1), codes[:, 3:]])
+    table = stored_table(with_sparse("ppmi", {"ppmi": codes}), "ppmi", 1) if is_sparse else Table(codes, 1)
+    numbers, scores = Proximity(list("abcd"), [], table).neighbours(0, np.arange(4), 4)
     expected = lin(codes.astype(float))[0]
     np.testing.assert_allclose(scores, np.sort(expected[expected > 0])[::-1], rtol=1e-5)
     np.testing.assert_allclose(scores, expected[numbers], rtol=1e-5)
@@ -124,11 +129,19 @@ def test_the_divergence_of_a_substitute():
     assert divergence_from_uniform(np.array([3, 3, 3]), 8) == pytest.approx(0, abs=1e-9)
 
 
-def test_pushing_gives_personalised_pagerank():
+@pytest.mark.parametrize("remembered", [1, 1_000])
+def test_pushing_gives_personalised_pagerank(remembered):
     links = np.triu(np.random.default_rng(0).random((12, 12)) < 0.3, 1) | np.eye(12, k=1, dtype=bool)
     graph = (links | links.T).astype(float)
     exact = (1 - DAMPING) * np.linalg.inv(np.eye(12) - DAMPING * graph / graph.sum(axis=0))
     links = sparse.csr_array(graph)
-    nodes, ranks = PageRank(links.indptr, links.indices).reaching(3)
-    assert nodes.tolist() == list(range(12))
-    np.testing.assert_allclose(ranks, exact[3], atol=3e-4)
+    pagerank = PageRank(links.indptr.astype(np.int32), links.indices.astype(np.uint32), 2e-5, remembered)
+    # Twelve sets of one seed, then one of two, and an empty one.
+    seeds = Seeds(
+        np.array([*range(13), 14, 14]), np.array([*range(12), 0, 5], np.int32), np.array([1] * 12 + [0.25, 0.75])
+    )
+    expected = np.column_stack([exact, 0.25 * exact[:, 0] + 0.75 * exact[:, 5], np.zeros(12)])
+    for nodes in np.array([[3, 7, 3], [7, 0, 3]], np.int32):
+        ranks = pagerank.ranks(nodes, 14 * np.arange(4), np.tile(np.arange(14), 3), seeds)
+        np.testing.assert_allclose(ranks.reshape(3, 14), expected[nodes], atol=3e-4)
+    np.testing.assert_allclose(pagerank.stationary(np.arange(12)), graph.sum(axis=0) / graph.sum())

@@ -25,7 +25,8 @@ from polyseme.lexicon.detector import GENERAL, DomainDetector
 from polyseme.lexicon.domains import domain_path
 from polyseme.lexicon.preferences.distributional import CLASS_NEIGHBOURS
 from polyseme.lexicon.sense_counts import SenseUse, count_arrays
-from polyseme.lexicon.thesaurus import Thesaurus, index_triples
+from polyseme.lexicon.thesaurus import Thesaurus
+from polyseme.lexicon.triple_index import index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import VIEWS, Space, rarity_weights, write_space
 
@@ -210,8 +211,6 @@ def neighbour_arrays(tasks: Tasks, triples: relations.Triples) -> dict[str, Arra
 
 
 def _neighbour_lists(nouns: list[int], index: Path) -> Array:
-    thesaurus, lists = Thesaurus(load(index)), np.full((len(nouns), CLASS_NEIGHBOURS), -1, np.int32)
-    for row, noun in zip(lists, nouns, strict=True):
-        found = thesaurus.neighbours(noun, CLASS_NEIGHBOURS).numbers
-        row[: len(found)] = np.sort(found)
-    return lists
+    numbers = Thesaurus(load(index)).neighbour_lists(nouns, CLASS_NEIGHBOURS)[0]
+    # Sorted, they compress better. As an unsigned number, the padding of -1 stays last.
+    return np.sort(numbers.view(np.uint32)).view(np.int32)

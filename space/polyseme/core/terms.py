@@ -11,7 +11,7 @@ import numpy as np
 
 from polyseme.core.arrays import Array, Floats, Ints, Mask
 from polyseme.core.kernels import kernel
-from polyseme.core.tables import Table
+from polyseme.core.tables import AnyTable
 
 
 class Terms(NamedTuple):
@@ -40,33 +40,38 @@ def joined(parts: Sequence[Terms]) -> Terms:
     return Terms(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def pool(terms: Terms, rows: Ints | None, table: Table, targets: int) -> Floats:
+def pool(terms: Terms, rows: Ints | None, table: AnyTable, targets: int) -> Floats:
     """For each target, the weighted sum of its tokens' rows. A token with no row adds nothing.
 
     Without `rows`, tokens are themselves rows of the table.
     """
     sums = np.zeros((targets, table.width), np.float32)
-    _pool(terms.target, _rows(terms, rows), terms.weight, float(table.step), table.codes, sums)
+    codes, places = _gathered(terms, rows, table)
+    _pool(terms.target, places, terms.weight, float(table.step), codes, sums)
     return sums
 
 
-def project(terms: Terms, rows: Ints | None, table: Table, directions: Floats) -> Floats:
+def project(terms: Terms, rows: Ints | None, table: AnyTable, directions: Floats) -> Floats:
     """How far each term moves its target's sum along that target's direction."""
-    products = _project(terms.target, _rows(terms, rows), table.codes, np.ascontiguousarray(directions))
+    codes, places = _gathered(terms, rows, table)
+    products = _project(terms.target, places, codes, np.ascontiguousarray(directions))
     return products * terms.weight * np.float32(table.step)
 
 
-def removal(terms: Terms, rows: Ints | None, table: Table, units: Floats, lengths: Floats, gradient: Floats) -> Floats:
+def removal(
+    terms: Terms, rows: Ints | None, table: AnyTable, units: Floats, lengths: Floats, gradient: Floats
+) -> Floats:
     """How much `units` · `gradient` falls when each term leaves its sum, which is `units` × `lengths`.
 
     The sum is scaled to length 1 again. A first-order estimate would give nothing to a term that fills it.
     """
     arrays = (np.ascontiguousarray(array, np.float32) for array in (units, lengths.ravel(), gradient))
-    return _removal(terms.target, _rows(terms, rows), terms.weight * np.float32(table.step), table.codes, *arrays)
+    codes, places = _gathered(terms, rows, table)
+    return _removal(terms.target, places, terms.weight * np.float32(table.step), codes, *arrays)
 
 
-def _rows(terms: Terms, rows: Ints | None) -> Ints:
-    return (terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False)
+def _gathered(terms: Terms, rows: Ints | None, table: AnyTable) -> tuple[Array, Ints]:
+    return table.gathered((terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False))
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from polyseme.core.arrays import Array, Floats, Ints, lengths
-from polyseme.core.tables import Table
+from polyseme.core.tables import AnyTable
 from polyseme.core.terms import Terms, plain_terms, pool, project, removal
 from polyseme.text.contexts import Contexts
 
@@ -42,7 +42,7 @@ class NormalisedBlock:
 class PooledBlock(NormalisedBlock):
     """A weighted sum of tokens' rows in a table. A token's attribution is the effect of removing it."""
 
-    def __init__(self, contexts: Contexts, terms: Terms, table: Table) -> None:
+    def __init__(self, contexts: Contexts, terms: Terms, table: AnyTable) -> None:
         self._terms, self._rows, self._table = terms, contexts.parsed.rows, table
         super().__init__(pool(terms, self._rows, table, len(contexts)))
 

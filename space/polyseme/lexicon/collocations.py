@@ -41,8 +41,7 @@ def log_dice(together: Ints, in_relation: Ints | int, of_partner: Ints) -> Float
 
 def word_sketch(corpus: Statistics, word: int, top: int) -> list[Collocations]:
     """From a corpus's triples. Partners that were met only a few times are left out, if there are others."""
-    words, margins = corpus.relations.words, corpus.relations.arrays["margins"]
-    own = margins[word].ravel()
+    words, own = corpus.relations.words, corpus.thesaurus.margins(np.array([word]))[0]
     sides_under: defaultdict[str, list[int]] = defaultdict(list)
     for side in np.flatnonzero(own).tolist():
         sides_under[relation_in_words(corpus.relations.names[side // 2], side % 2 == 0, words[word].letter)].append(
@@ -57,7 +56,7 @@ def word_sketch(corpus: Statistics, word: int, top: int) -> list[Collocations]:
         others, counts = _summed([corpus.thesaurus.fillers(word, side) for side in sides])
         kept = (counts >= min(least_count, counts.max(initial=0))) & (others != word)
         others, counts = others[kept], counts[kept]
-        scores = log_dice(counts, total, corpus.triples_of_word[others])
+        scores = log_dice(counts, total, corpus.thesaurus.triples_of_word[others])
         collocates: dict[str, Collocate] = {}
         # With spares, since a lemma is listed once: "river", and not also the name "River".
         for at in nearest((scores - scores.min(initial=0) + 1).astype(np.float32), 2 * top).numbers.tolist():

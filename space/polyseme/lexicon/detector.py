@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.lexicon.relations import Relations
@@ -42,5 +42,5 @@ def domain_probabilities(evidence: Floats, rows: Ints, texts: Ints, count: int) 
     sums = np.stack([np.bincount(texts, column[rows], minlength=count) for column in evidence.T], axis=1)
     scores = sums / np.maximum(np.bincount(texts, minlength=count), 1)[:, None] ** _DISCOUNT
     scores[:, 1:] -= _PRIOR_AGAINST_A_DOMAIN
-    probabilities: Floats = softmax(scores, axis=1)
+    probabilities: Floats = scipy.special.softmax(scores, axis=1)
     return probabilities

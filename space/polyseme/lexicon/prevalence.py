@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import entr
+import scipy
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.lexicon.neighbours import Corpora
 from polyseme.schema.options import Measure
 
 NEIGHBOURS = 50
+LEAST_PREVALENCE = 1e-9
 
 Relatedness = Callable[[Ints, Sequence[str], str, Measure], Floats]
 """For some senses of a dictionary and some neighbours of one part of speech, a score for each pair."""
@@ -24,7 +25,7 @@ class Ranking(NamedTuple):
 
     def shares(self, weights: Floats | float = 1) -> Floats:
         """Prevalence as a distribution, which is uniform if no neighbour votes. `weights` reweigh the neighbours."""
-        prevalence = (self.votes * weights).sum(axis=1) + 1e-9
+        prevalence = (self.votes * weights).sum(axis=1) + LEAST_PREVALENCE
         shares: Floats = prevalence / prevalence.sum()
         return shares
 
@@ -39,7 +40,7 @@ class Ranking(NamedTuple):
 
 def entropy(shares: Floats) -> float:
     """In bits."""
-    return float(entr(shares).sum() / np.log(2))
+    return float(scipy.special.entr(shares).sum() / np.log(2))
 
 
 def votes(similarities: Floats, relatedness: Floats) -> Floats:

@@ -14,6 +14,7 @@ import numpy as np
 
 from polyseme.core.arrays import Array, Ints
 from polyseme.core.headwords import HeadwordList
+from polyseme.core.tables import with_sparse
 from polyseme.errors import InputError, quoted
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
@@ -34,6 +35,7 @@ MEASURE_STEP = 0.025
 
 _REMEDY = "Build it again with `polyseme build`, or reinstall Polyseme if it is a bundled one."
 _WORD_BITS, _RELATION_BITS = 24, 8
+_INDEXED = ("triple_steps", "triple_counts", "margins")
 
 
 def pack(first: Any, relation: Any, second: Any) -> Any:
@@ -91,12 +93,12 @@ class Triples:
 
 def why_relations_are_missing(arrays: Mapping[str, Array]) -> str:
     """Why a parsed corpus gave no triples, or none with an object. Empty if it did, or was not parsed."""
-    if "words" not in arrays or arrays["margins"][:, RELATIONS.index("object")].any():
+    if "words" not in arrays or _has_relation(arrays, RELATIONS.index("object")):
         return ""
-    lack = f"It has no {'objects of verbs' if len(arrays['triple_counts']) else 'grammatical relations'}"
+    lack = f"It has no {'objects of verbs' if _count_triples(arrays) else 'grammatical relations'}"
     if "scheme" not in arrays:
         return f"{lack}. If its parser's labels are not those of spaCy's English pipelines, build it again."
-    if hdf5.unpacked(arrays["scheme"]) == ["other"] and len(arrays["triple_counts"]):
+    if hdf5.unpacked(arrays["scheme"]) == ["other"] and _count_triples(arrays):
         return (
             "Its parser's labels are neither Universal Dependencies nor those of spaCy's English pipelines, so its "
             f"relations are those labels as they are: {', '.join(_relation_names(arrays)[len(CORE_RELATIONS) :])}. "
@@ -106,6 +108,23 @@ def why_relations_are_missing(arrays: Mapping[str, Array]) -> str:
         f"{lack}: a word needs a part of speech and {LEAST_FOR_A_WORD} uses to count. "
         "Build it from more text, with a pipeline that tags parts of speech."
     )
+
+
+def _slimmed(arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """Calls read the triples and their margins from an index, so an unpacked copy keeps only their totals."""
+    kept = with_sparse("ppmi", {name: array for name, array in arrays.items() if name not in _INDEXED})
+    if "words" in arrays:
+        kept["margin_totals"] = arrays["margins"].sum(axis=(0, 2))
+        kept["triple_total"] = np.array([_count_triples(arrays)])
+    return kept
+
+
+def _has_relation(arrays: Mapping[str, Array], number: int) -> bool:
+    return bool(arrays["margins"][:, number].any() if "margins" in arrays else arrays["margin_totals"][number])
+
+
+def _count_triples(arrays: Mapping[str, Array]) -> int:
+    return len(arrays["triple_counts"]) if "triple_counts" in arrays else int(arrays["triple_total"][0])
 
 
 def _relation_names(arrays: Mapping[str, Array]) -> tuple[str, ...]:
@@ -121,14 +140,14 @@ class Relations:
     """An open relations file. One that was built with no parse has no words or triples."""
 
     def __init__(self, path: Path, cache: Path) -> None:
-        stored = hdf5.read(path, "relations", remedy=_REMEDY, cache=cache)
+        stored = hdf5.read(path, "relations", remedy=_REMEDY, cache=cache, slim=hdf5.Slimming("slim", _slimmed))
         self.path, self.cache = path, cache
         self.header, self.fingerprint, self.arrays = stored.header, stored.fingerprint, stored.arrays
         self.is_parsed = "words" in self.arrays
         self.names = _relation_names(self.arrays)
         self.numbers: dict[str | None, int] = {name: number for number, name in enumerate(self.names)}
         """Of the relations, by name."""
-        self.has_triples = self.is_parsed and len(self.arrays["triple_counts"]) > 0
+        self.has_triples = self.is_parsed and _count_triples(self.arrays) > 0
 
     def require(self, relation: str | None = None) -> None:
         """Raise an error that says why, if the file lacks this relation or, with none named, lacks them all."""
@@ -137,7 +156,7 @@ class Relations:
             raise InputError("no_relations", detail)
         if relation and relation not in self.numbers:
             raise InputError("invalid_field", f"relation is {quoted(relation)}. Use one of {', '.join(self.names)}.")
-        is_there = self.arrays["margins"][:, self.numbers[relation]].any() if relation else self.has_triples
+        is_there = _has_relation(self.arrays, self.numbers[relation]) if relation else self.has_triples
         if not is_there and (why := why_relations_are_missing(self.arrays)):
             raise InputError("no_relations", f"{self.path} cannot answer this. {why}")
 
@@ -152,14 +171,13 @@ class Relations:
     def triples(self) -> Triples:
         with hdf5.readable(self.path, _REMEDY):
             arrays = self.arrays
-            return Triples(
-                self.words,
-                arrays["word_counts"],
-                int(arrays["simple_words"][0]),
-                np.cumsum(arrays["triple_steps"]),
-                arrays["triple_counts"],
-                arrays["margins"],
+            steps, counts, margins = (
+                [arrays[name] for name in _INDEXED]
+                if "margins" in arrays
+                else hdf5.read_whole(self.path, "relations", self.fingerprint, _INDEXED, remedy=_REMEDY)
             )
+            simple_words = int(arrays["simple_words"][0])
+            return Triples(self.words, arrays["word_counts"], simple_words, np.cumsum(steps), counts, margins)
 
     def strings(self, name: str) -> list[str]:
         with hdf5.readable(self.path, _REMEDY):

@@ -1,21 +1,22 @@
 """What one corpus, the general one or a domain's, says of words. Each part is loaded when first needed."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal
 
 import numpy as np
 
-from polyseme.core.arrays import Ints
+from polyseme.core.arrays import Array, Ints
+from polyseme.core.tables import stored_table
 from polyseme.lexicon.proximity import Proximity
 from polyseme.lexicon.relation_wording import as_phrase
-from polyseme.lexicon.relations import WORD_LETTER_OF_TAG, Relations
+from polyseme.lexicon.relations import Relations
 from polyseme.lexicon.sense_counts import SenseCounts
-from polyseme.lexicon.thesaurus import Thesaurus, index_triples
+from polyseme.lexicon.thesaurus import Neighbours, Thesaurus
+from polyseme.lexicon.triple_index import index_triples
 from polyseme.store import hdf5
 from polyseme.store.space import Space
-from polyseme.text.contexts import Contexts
 from polyseme.text.morphology import Morphology
 
 ContextKind = Literal["relations", "proximity"]
@@ -23,6 +24,7 @@ ContextKind = Literal["relations", "proximity"]
 
 _SHARED_SHOWN = 5
 _SPARE_FOR_OWN_COMPOUNDS = 60
+_LISTED_WORDS, _LISTED_NEIGHBOURS = 8_000, 50 + _SPARE_FOR_OWN_COMPOUNDS
 
 
 class Statistics:
@@ -33,7 +35,7 @@ class Statistics:
 
     def __init__(self, relations: Relations, space: Space, morphology: Morphology) -> None:
         self.relations, self._space, self._morphology = relations, space, morphology
-        self._is_domain = "ppmi" in relations.arrays
+        self._is_domain = "form_counts" in relations.arrays
         self._candidates = lru_cache(None)(self._rows_with_letter)
 
     @cached_property
@@ -41,15 +43,16 @@ class Statistics:
         relations = self.relations
         if not relations.is_parsed:
             relations.require()
-        path = relations.cache / f"thesaurus-v1-{relations.fingerprint}.h5"
+        path = relations.cache / f"thesaurus-v2-{relations.fingerprint}.h5"
         return Thesaurus(hdf5.derived(path, lambda: index_triples(relations.triples())))
 
     @cached_property
     def proximity(self) -> Proximity:
         if self._is_domain:
             relations = self.relations
-            return Proximity(relations.strings("forms"), relations.strings("columns"), relations.arrays["ppmi"])
-        return Proximity(self._space.forms, self._space.columns, self._space.ppmi.codes)
+            ppmi = stored_table(relations.arrays, "ppmi", 1)
+            return Proximity(relations.strings("forms"), relations.strings("columns"), ppmi)
+        return Proximity(self._space.forms, self._space.columns, self._space.ppmi)
 
     def count(self, lemma: str, letter: str | None, contexts: ContextKind) -> int:
         """How often a headword occurs or, by proximity, a form in any part of speech."""
@@ -68,16 +71,22 @@ class Statistics:
         if not self.count(lemma, letter, contexts):
             return {}
         if contexts == "relations":
-            numbers, scores = self.thesaurus.neighbours(
-                self.relations.words.number(lemma, letter), count + _SPARE_FOR_OWN_COMPOUNDS
-            )
+            numbers, scores = self.nearest(self.relations.words.number(lemma, letter), count + _SPARE_FOR_OWN_COMPOUNDS)
             lemmas = self.relations.words.lemmas(numbers.tolist())
         else:
             numbers, scores = self.proximity.neighbours(self.proximity.row_of[lemma], self._candidates(letter), count)
             lemmas = [self.proximity.forms[number] for number in numbers.tolist()]
         # "bow tie" is like "tie" only because its triples are some of that word's own.
-        others = (pair for pair in zip(lemmas, scores.tolist(), strict=True) if not pair[0].endswith(f" {lemma}"))
+        ending = f" {lemma}"
+        others = (pair for pair in zip(lemmas, scores.tolist(), strict=True) if not pair[0].endswith(ending))
         return dict(islice(others, count))
+
+    def nearest(self, word: int, count: int) -> Neighbours:
+        """By relations, for a word's number."""
+        if self._is_domain or count > _LISTED_NEIGHBOURS or (row := self._listed["rows"].item(word)) < 0:
+            return self.thesaurus.neighbours(word, count)
+        numbers, scores = self._listed["numbers"][row, :count], self._listed["scores"][row, :count]
+        return Neighbours(numbers[numbers >= 0], scores[numbers >= 0])
 
     def shared(self, lemma: str, other: str, letter: str | None, contexts: ContextKind) -> list[str]:
         """The contexts that most make two words alike, such as "wear ~"."""
@@ -99,10 +108,20 @@ class Statistics:
         return SenseCounts(self.relations.arrays)
 
     @cached_property
-    def triples_of_word(self) -> Ints:
-        """How many triples each word is in, at either end."""
-        totals: Ints = self.relations.arrays["margins"].sum(axis=(1, 2))
-        return totals
+    def _listed(self) -> Mapping[str, Array]:
+        """The neighbours of the commonest words but names. They are the most often wanted, and the slowest to find."""
+        relations = self.relations
+
+        def derive() -> dict[str, Array]:
+            words, rows = (
+                np.flatnonzero(relations.words.letters != "p")[:_LISTED_WORDS],
+                np.full(len(relations.words), -1, np.int16),
+            )
+            rows[words] = np.arange(len(words))
+            numbers, scores = self.thesaurus.neighbour_lists(words.tolist(), _LISTED_NEIGHBOURS)
+            return {"rows": rows, "numbers": numbers, "scores": scores}
+
+        return hdf5.derived(relations.cache / f"neighbours-v1-{relations.fingerprint}.h5", derive)
 
     @cached_property
     def _form_counts(self) -> Ints:
@@ -128,19 +147,3 @@ class Statistics:
     def _rows_with_letter(self, letter: str | None) -> Ints:
         letters = self._row_letters
         return np.flatnonzero((letters == letter) | (letters == "?") if letter else letters != "")
-
-
-def relations_at(contexts: Contexts, target: int, relations: Relations) -> Iterator[tuple[int, int, int]]:
-    """Each known word in a known relation with a target: its token, its number, and its side of the relation."""
-    parsed, parse, paths = contexts.parsed, contexts.parsed.parse, contexts.paths
-    own = np.arange(paths.bounds[target], paths.bounds[target + 1])
-    for entry in own[paths.length[own] == 1].tolist():
-        token, label = int(paths.token[entry]), parsed.tree.labels[paths.edge[entry]]
-        if (relation := relations.numbers.get(parse.scheme[label].relation)) is None:
-            continue
-        letter = WORD_LETTER_OF_TAG.get(parse.pos[token])
-        # A build counts some words under their form, where the lemmatiser's "specie" is no word.
-        for spelling in (parse.lemmas[token].lower(), parse.tokens.forms[token]):
-            if (word := relations.words.number(spelling, letter)) >= 0:
-                yield token, word, 2 * relation + (not paths.climbs[entry])
-                break

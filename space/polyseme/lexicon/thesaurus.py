@@ -1,20 +1,28 @@
 """Lin's (1998) similarity over grammatical relations.
 
 A word's features are the relations that it stands in, each with the word at the other end. Neighbours
-are found on demand, through an index from features to words, so no list of them is stored.
+are found through the index of triples.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Floats, Ints, bounds_of, owners, strongest
+from polyseme.core.arrays import Array, Floats, Ints, find_keys, owners, ranges, strongest
 from polyseme.core.kernels import kernel
-from polyseme.lexicon.relations import LEAST_FOR_A_WORD, RELATIONS, Triples, unpack
-
-SIDES = 2 * len(RELATIONS)
-"""A side is one end of a relation: 2 × the relation's number for its head, and one more for its dependent."""
+from polyseme.lexicon.triple_index import (
+    SIDES,
+    WEIGHT_BITS,
+    WEIGHT_MASK,
+    TripleIndex,
+    look_up,
+    margins_of,
+    simple_span_of,
+    simple_spans_of,
+    span_of,
+)
 
 
 class Neighbours(NamedTuple):
@@ -35,86 +43,91 @@ class Fillers(NamedTuple):
     weights: Floats
 
 
-def index_triples(triples: Triples) -> dict[str, Array]:
-    """Each word's features with their weights, and the inverted index from a feature to the words that hold it.
-
-    The weight is Lin's I(w, r, x) = log n(w,r,x) n(*,r,*) / (n(w,r,*) n(*,r,x)), or 0 if that is negative.
-    """
-    size, margins = len(triples.words), triples.margins.reshape(-1, SIDES)
-    heads, relations, dependents = (part.astype(np.int32) for part in unpack(triples.keys))
-    owner, other = np.concatenate([heads, dependents]), np.concatenate([dependents, heads])
-    side, counts = np.concatenate([2 * relations, 2 * relations + 1]), np.tile(triples.counts.astype(np.int32), 2)
-    feature = side * size + other
-    order = np.flatnonzero(other < triples.simple_words)
-    order = order[np.argsort(owner[order].astype(np.int64) * (SIDES * size) + feature[order])]
-    owner, other, side, counts, feature = (column[order] for column in (owner, other, side, counts, feature))
-    totals = margins[: triples.simple_words].sum(axis=0).astype(np.float32)
-    expected = margins[owner, side] / totals[side] * margins[other, side ^ 1]
-    weights = np.maximum(np.log(counts / expected), 0).astype(np.float32)
-
-    # The rarest phrasal verbs have neighbours, but are too rare to be another word's neighbour.
-    reverse = np.flatnonzero((weights > 0) & (triples.word_counts >= LEAST_FOR_A_WORD)[owner])
-    reverse = reverse[np.argsort(feature[reverse], kind="stable")]
-    return {
-        "bounds": bounds_of(np.bincount(owner, minlength=size)),
-        "features": feature,
-        "counts": counts,
-        "weights": weights,
-        "totals": np.bincount(owner, weights, minlength=size).astype(np.float32),
-        "holder_bounds": bounds_of(np.bincount(feature[reverse], minlength=SIDES * size)).astype(np.int32),
-        "holders": owner[reverse],
-        "holder_weights": weights[reverse],
-        "letters": triples.words.letters.astype("S1").view(np.uint8),
-    }
-
-
 class Thesaurus:
     """Similarities and fillers, read from the arrays of `index_triples`. Words are known by their numbers."""
 
-    def __init__(self, index: Mapping[str, Array]) -> None:
-        self._index = index
-        self._size = len(index["totals"])
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.index = TripleIndex.of(arrays)
+        self._by_word = arrays["totals"], arrays["letters"], arrays["letters_as_neighbours"]
+        self._size = len(arrays["totals"])
 
     def similarities(self, word: int) -> Floats:
         """A word's similarity to every word. Itself, and words of other parts of speech, get 0."""
-        index, own = self._index, self._own(word)
-        holders = (index["holder_bounds"], index["holders"], index["holder_weights"])
-        return _lin(word, index["features"][own], index["weights"][own], *holders, index["totals"], index["letters"])
+        return _lin(self.index, word, *self._by_word)
 
     def neighbours(self, word: int, count: int) -> Neighbours:
         return nearest(self.similarities(word), count)
 
+    def neighbour_lists(self, words: Iterable[int], count: int) -> tuple[Ints, Floats]:
+        """A row of numbers and a row of similarities for each word, padded with -1 and 0."""
+        lists = [strongest(self.similarities(word)[None], count) for word in words]
+        numbers, scores = (np.reshape([own[part] for own in lists], (-1, count)) for part in (0, 1))
+        return numbers.astype(np.int32), scores.astype(np.float32)
+
     def fillers(self, word: int, side: int) -> Fillers:
         """The words that a word is related to when it stands on this side of a relation."""
-        index, own = self._index, self._own(word)
-        start, end = own.start + index["features"][own].searchsorted([side * self._size, (side + 1) * self._size])
-        return Fillers(
-            index["features"][start:end] % self._size, index["counts"][start:end], index["weights"][start:end]
-        )
+        own = slice(*simple_span_of(self.index, word, side))
+        packed = self.index.fillers[own]
+        order = packed.argsort()
+        return self._unpacked(packed[order], self.index.counts[own][order])
+
+    def strongest_fillers(self, groups: Ints, count: int) -> tuple[Ints, Fillers]:
+        """The `count` strongest fillers of each row of `groups`, which is a word and a side; and each one's row."""
+        starts, ends = simple_spans_of(self.index, groups)
+        group, places = ranges(starts, np.minimum(ends, starts + count))
+        return group, self._unpacked(self.index.fillers[places], self.index.counts[places])
+
+    def as_fillers(self, groups: Ints, bounds: Ints, words: Ints) -> tuple[Floats, Ints]:
+        """The weight and count of each of `words` as a filler, or 0.
+
+        `groups` has a word and a side in each row, and `bounds` says which of `words` are tried with each.
+        """
+        return look_up(self.index, groups, bounds, words, self._places)
+
+    def margins(self, words: Ints) -> Ints:
+        """How often each word stands on each side. A word of -1 stands on none."""
+        return margins_of(self.index, words, 0, SIDES)
+
+    def margins_on(self, side: int) -> Ints:
+        """How often every word stands on one side."""
+        return margins_of(self.index, np.arange(self._size), side, 1)[:, 0]
+
+    @cached_property
+    def triples_of_word(self) -> Ints:
+        """How many triples each word is in, at either end."""
+        return np.bincount(owners(self.index.first_groups), self.index.margins, self._size).astype(np.int64)
 
     def shared(self, word: int, other: int, count: int) -> list[tuple[int, int]]:
         """The sides and words of the features that add most to two words' similarity."""
-        features, weights = self._index["features"], self._index["weights"]
-        ours, theirs = self._own(word), self._own(other)
-        places = np.minimum(features[theirs].searchsorted(features[ours]), theirs.stop - theirs.start - 1)
-        both = (features[theirs][places] == features[ours]) * np.minimum(weights[ours], weights[theirs][places])
+        (features, ours), (their_features, theirs) = self._features(word), self._features(other)
+        places, is_shared = find_keys(their_features, features)
+        if not is_shared.any():
+            return []
+        both = is_shared * np.minimum(ours.weights, theirs.weights[places])
         # A feature seen once has the highest mutual information and the least evidence.
-        seen = np.minimum(self._index["counts"][ours], self._index["counts"][theirs][places])
+        seen = np.minimum(ours.counts, theirs.counts[places])
         best = nearest((both * np.log1p(seen)).astype(np.float32), count).numbers
-        return [divmod(feature, self._size) for feature in features[ours][best].tolist()]
+        return [divmod(feature, self._size) for feature in features[best].tolist()]
 
-    def strongest_fillers(self, count: int) -> tuple[Ints, Ints]:
-        """The `count` strongest fillers of every word and side: their bounds, by word × SIDES + side, and the words."""
-        index = self._index
-        owner = owners(index["bounds"])
-        side, other = np.divmod(index["features"], self._size)
-        group = owner * SIDES + side
-        order = np.lexsort((-index["weights"] * np.log1p(index["counts"]), group))
-        order = order[np.arange(len(order)) - bounds_of(np.bincount(group))[group] < count]
-        return bounds_of(np.bincount(group[order], minlength=self._size * SIDES)).astype(np.int32), other[order]
+    def _features(self, word: int) -> tuple[Ints, Fillers]:
+        """All of a word's fillers, each with a number for its side and word, in rising order."""
+        index = self.index
+        bounds = index.bounds[index.first_groups[word] : index.first_groups[word + 1] + 1]
+        own = slice(bounds[0], bounds[-1])
+        found = self._unpacked(index.fillers[own], index.counts[own])
+        sides = np.flatnonzero(index.sides[word] >> np.arange(SIDES) & 1)
+        features = sides[owners(bounds)] * self._size + found.words
+        order = features.argsort()
+        order = order[found.words[order] < index.simple_words]
+        return features[order], Fillers(*(column[order] for column in found))
 
-    def _own(self, word: int) -> slice:
-        return slice(*self._index["bounds"][word : word + 2].tolist())
+    def _unpacked(self, packed: Ints, counts: Ints) -> Fillers:
+        weights = (packed & WEIGHT_MASK).astype(np.float32) * np.float32(self.index.step)
+        return Fillers((packed >> WEIGHT_BITS).astype(np.int32), counts.astype(np.int32), weights)
+
+    @cached_property
+    def _places(self) -> Ints:
+        return np.full(self._size + 1, -1, np.int32)
 
 
 def nearest(similarities: Floats, count: int) -> Neighbours:
@@ -124,23 +137,21 @@ def nearest(similarities: Floats, count: int) -> Neighbours:
 
 
 @kernel
-def _lin(
-    word: int,
-    features: Ints,
-    weights: Floats,
-    bounds: Ints,
-    holders: Ints,
-    holder_weights: Floats,
-    totals: Floats,
-    letters: Ints,
-) -> Floats:
+def _lin(index: TripleIndex, word: int, totals: Floats, letters: Ints, letters_as_neighbours: Ints) -> Floats:
     """For every other word: both words' weights on the features that they share, over all their weights."""
-    shared = np.zeros(len(totals), np.float32)
-    for at in range(len(features)):
-        if weights[at] > 0:
-            for entry in range(bounds[features[at]], bounds[features[at] + 1]):
-                shared[holders[entry]] += weights[at] + holder_weights[entry]
+    shared, fillers = np.zeros(len(totals), np.float32), index.fillers
+    for side in range(SIDES):
+        first, last = simple_span_of(index, word, side)
+        for feature in fillers[first:last]:
+            ours = np.int32(feature & WEIGHT_MASK)
+            if ours:
+                start, end = span_of(index, np.int64(feature >> WEIGHT_BITS), side ^ 1)
+                for holder in fillers[start:end]:
+                    theirs = np.int32(holder & WEIGHT_MASK)
+                    shared[np.uint64(holder >> WEIGHT_BITS)] += np.float32(np.int32((ours + theirs) * (theirs != 0)))
+    similarities, total, letter = np.empty(len(totals), np.float32), max(totals[word], np.float32(1)), letters[word]
     for other in range(len(shared)):
-        shared[other] *= (letters[other] == letters[word]) / max(totals[word] + totals[other], np.float32(1e-9))
-    shared[word] = 0
-    return shared
+        kept = shared[other] if letters_as_neighbours[other] == letter else np.float32(0)
+        similarities[other] = kept / (total + totals[other])
+    similarities[word] = 0
+    return similarities

@@ -3,13 +3,6 @@
 import hashlib
 from pathlib import Path
 
-import httpx
-
-from polyseme.core.network import http_client
-from polyseme.core.progress import progress_bars
-
-_TIMEOUT = httpx.Timeout(120, connect=5)
-
 
 class DownloadError(Exception):
     """A source did not give the expected file."""
@@ -23,9 +16,14 @@ def conda_forge(package: str) -> str:
 
 
 def download(url: str, destination: Path, *, sha256: str, title: str) -> None:
-    digest = hashlib.sha256()
+    import httpx
+
+    from polyseme.core.network import http_client
+    from polyseme.core.progress import progress_bars
+
+    digest, timeout = hashlib.sha256(), httpx.Timeout(120, connect=5)
     try:
-        client = http_client(httpx.Client, httpx.URL(url).host, timeout=_TIMEOUT, follow_redirects=True)
+        client = http_client(httpx.Client, httpx.URL(url).host, timeout=timeout, follow_redirects=True)
         with client, client.stream("GET", url) as response:
             response.raise_for_status()
             size = int(response.headers.get("content-length", 0)) or None

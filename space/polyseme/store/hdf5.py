@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import h5py
 import numpy as np
@@ -34,6 +34,13 @@ class Stored:
     arrays: Mapping[str, Array]
 
 
+class Slimming(NamedTuple):
+    """A smaller form of a file's arrays, for its unpacked copy. `name` must change whenever the form does."""
+
+    name: str
+    apply: Callable[[Mapping[str, Array]], Mapping[str, Array]]
+
+
 def write(
     path: Path,
     kind: str,
@@ -44,27 +51,15 @@ def write(
     fingerprinted: bool = True,
 ) -> str:
     """Write a file and return its fingerprint, which compression does not change."""
-    header_json = orjson.dumps(header, option=orjson.OPT_SORT_KEYS)
-    digest = hashlib.sha256(header_json)
-    # Python's own file raises OSError on a full disk, where HDF5's may only print.
-    with path.open("wb+") as handle, h5py.File(handle, "w", alignment_interval=64) as file:
-        for name, array in sorted(arrays.items()):
-            contiguous = np.ascontiguousarray(array)
-            digest.update(contiguous.data if fingerprinted else b"")
-            file.create_dataset(name, data=contiguous, **(_compression(array) if compress else {}))
-        fingerprint = digest.hexdigest()[:16]
-        file.attrs.update(
-            kind=kind, format_version=FORMAT_VERSION, header=header_json.decode(), fingerprint=fingerprint
-        )
+    fingerprint = _fingerprint(header, arrays if fingerprinted else {})
+    _write(path, kind, header, arrays, fingerprint, compress)
     return fingerprint
 
 
-def read(path: Path, kind: str, *, remedy: str, cache: Path | None = None) -> Stored:
-    """Map a file. A compressed one is first unpacked, once, into `cache`."""
-    with readable(path, remedy), path.open("rb") as handle, h5py.File(handle, "r") as file:
-        _check_identity(file, path, kind)
+def read(path: Path, kind: str, *, remedy: str, cache: Path | None = None, slim: Slimming | None = None) -> Stored:
+    """Map a file. A compressed one is first unpacked, once, into `cache`, in the form that `slim` gives it."""
+    with _opened(path, kind, remedy) as (handle, file, datasets):
         header, fingerprint = orjson.loads(file.attrs["header"]), str(file.attrs["fingerprint"])
-        datasets = {name: _own_dataset(file, name) for name in file}
         if all(dataset.chunks is None for dataset in datasets.values()):
             return Stored(header, fingerprint, _mapped(handle, datasets))
         if cache is None or not fingerprint.isalnum():
@@ -73,11 +68,21 @@ def read(path: Path, kind: str, *, remedy: str, cache: Path | None = None) -> St
         def unpack(draft: Path) -> None:
             with readable(path, remedy):
                 arrays = {name: dataset[()] for name, dataset in datasets.items()}
-            if write(draft, kind, header, arrays) != fingerprint:
+            if _fingerprint(header, arrays) != fingerprint:
                 raise ValueError("its contents do not match its fingerprint")
+            _write(draft, kind, header, slim.apply(arrays) if slim else arrays, fingerprint, compress=False)
 
-        unpacked = made_once(cache / "unpacked" / f"{kind}-{fingerprint}.h5", unpack)
+        name = f"{kind}-{slim.name}" if slim else kind
+        unpacked = made_once(cache / "unpacked" / f"{name}-{fingerprint}.h5", unpack)
     return read(unpacked, kind, remedy="Delete it, and it will be unpacked again.")
+
+
+def read_whole(path: Path, kind: str, fingerprint: str, names: Sequence[str], *, remedy: str) -> list[Array]:
+    """Copies of some arrays that a `Slimming` left out, from the file itself, which must not have been replaced."""
+    with _opened(path, kind, remedy) as (_, file, datasets):
+        if file.attrs["fingerprint"] != fingerprint:
+            raise StorageError("damaged_file", f"{path} was replaced while it was in use. Start again.")
+        return [datasets[name][()] for name in names]
 
 
 def fingerprint_of(path: Path, remedy: str) -> str:
@@ -114,6 +119,36 @@ def packed(value: Sequence[Any] | Mapping[str, Any]) -> Array:
 
 def unpacked(array: Array) -> Any:
     return orjson.loads(array.tobytes())
+
+
+def _header_json(header: Mapping[str, Any]) -> bytes:
+    return orjson.dumps(header, option=orjson.OPT_SORT_KEYS)
+
+
+def _fingerprint(header: Mapping[str, Any], arrays: Mapping[str, Array]) -> str:
+    digest = hashlib.sha256(_header_json(header))
+    for _, array in sorted(arrays.items()):
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:16]
+
+
+def _write(
+    path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, Array], fingerprint: str, compress: bool
+) -> None:
+    # Python's own file raises OSError on a full disk, where HDF5's may only print.
+    with path.open("wb+") as handle, h5py.File(handle, "w", alignment_interval=64) as file:
+        for name, array in sorted(arrays.items()):
+            file.create_dataset(name, data=np.ascontiguousarray(array), **(_compression(array) if compress else {}))
+        file.attrs.update(
+            kind=kind, format_version=FORMAT_VERSION, header=_header_json(header).decode(), fingerprint=fingerprint
+        )
+
+
+@contextmanager
+def _opened(path: Path, kind: str, remedy: str) -> Iterator[tuple[BinaryIO, h5py.File, dict[str, h5py.Dataset]]]:
+    with readable(path, remedy), path.open("rb") as handle, h5py.File(handle, "r") as file:
+        _check_identity(file, path, kind)
+        yield handle, file, {name: _own_dataset(file, name) for name in file}
 
 
 def _compression(array: Array) -> dict[str, Any]:

@@ -6,6 +6,7 @@ window, and `positional`, from the words at each place nearby.
 """
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.core.arrays import Floats, Ints
-from polyseme.core.tables import Table
+from polyseme.core.tables import Table, stored_table, with_sparse
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
 
@@ -23,6 +24,7 @@ VIEWS = ("topical", "positional")
 
 _REMEDY = "Build the space again with `polyseme build`, or reinstall Polyseme if it is the bundled one."
 _RARITY = 1e-4
+_SLIM = hdf5.Slimming("sparse", partial(with_sparse, "ppmi"))
 
 
 def rarity_weights(shares: Floats) -> Floats:
@@ -38,17 +40,17 @@ class Space:
     """A space's folder, memory-mapped."""
 
     def __init__(self, folder: Path, cache: Path) -> None:
-        matrix = hdf5.read(folder / MATRIX_FILE, "matrix", remedy=_REMEDY, cache=cache)
+        matrix = hdf5.read(folder / MATRIX_FILE, "matrix", remedy=_REMEDY, cache=cache, slim=_SLIM)
         compact = hdf5.read(folder / COMPACT_FILE, "compact", remedy=_REMEDY, cache=cache)
         with hdf5.readable(folder / MATRIX_FILE, _REMEDY):
             self.forms: list[str] = hdf5.unpacked(matrix.arrays["forms"])
             self.columns: list[str] = hdf5.unpacked(matrix.arrays["columns"])
             self.language: str = matrix.header["language"]
             self.build: dict[str, Any] = matrix.header["build"]
-            self.ppmi = Table(matrix.arrays["ppmi"], matrix.header["step"])
+            self.ppmi = stored_table(matrix.arrays, "ppmi", matrix.header["step"])
             self.counts: Ints = matrix.arrays["counts"]
             self.shares: Floats = self.counts / self.build["words"]
-            if self.ppmi.codes.shape != (len(self.forms), len(self.columns)) or len(self.counts) != len(self.forms):
+            if {self.ppmi.height, len(self.counts)} != {len(self.forms)} or self.ppmi.width != len(self.columns):
                 raise ValueError("its arrays differ in size")
         with hdf5.readable(folder / COMPACT_FILE, _REMEDY):
             views = [Table(compact.arrays[view], compact.header["steps"][view]) for view in VIEWS]

@@ -15,7 +15,7 @@ from polyseme.core.arrays import Floats, Ints
 from polyseme.core.kernels import kernel
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.relations import WORD_LETTER_OF_TAG, Relations
-from polyseme.lexicon.thesaurus import SIDES
+from polyseme.lexicon.triple_index import SIDES, WEIGHT_BITS, TripleIndex, span_of
 from polyseme.store import hdf5
 from polyseme.text.contexts import Contexts
 from polyseme.wordnet.hierarchy import Hierarchy
@@ -50,7 +50,7 @@ class Discsubs:
     @cached_property
     def _tables(self) -> Mapping[str, Ints]:
         self._relations.require()
-        return hdf5.derived(self._relations.cache / f"substitutes-v2-{self._relations.fingerprint}.h5", self._derive)
+        return hdf5.derived(self._relations.cache / f"substitutes-v3-{self._relations.fingerprint}.h5", self._derive)
 
     def _score(self, contexts: Contexts) -> Floats:
         parse, paths, tables, above = contexts.parsed.parse, contexts.paths, self._tables, self._hierarchy.ancestors
@@ -72,7 +72,7 @@ class Discsubs:
             words[paths.token],
             back,
             paths.via,
-            (tables["filler_bounds"], tables["fillers"]),
+            self._lexicon.general.thesaurus.index,
             (tables["synset_bounds"], tables["synsets"], tables["depths"]),
             (above.indptr, above.indices, above.data, self._hierarchy.depths),
         )
@@ -84,34 +84,26 @@ class Discsubs:
             for letter in "nv"
         )
         synsets = (nouns + verbs).tocsr()
-        bounds, fillers = self._lexicon.general.thesaurus.strongest_fillers(SUBSTITUTES)
         return {
-            "filler_bounds": bounds,
-            "fillers": fillers,
-            "synset_bounds": synsets.indptr,
-            "synsets": synsets.indices,
+            "synset_bounds": synsets.indptr.astype(np.int32),
+            "synsets": synsets.indices.astype(np.int32),
             "depths": np.array([_TAXONOMY_DEPTH.get(word.letter, 0) for word in words], np.int8),
         }
 
 
 @kernel
-def _substitutes(
-    clue: int, entry: int, back: Ints, via: Ints, links: tuple[Ints, Ints], found: Ints, spare: Ints
-) -> int:
+def _substitutes(clue: int, entry: int, back: Ints, via: Ints, links: TripleIndex, found: Ints, spare: Ints) -> int:
     """Fill `found` by walking back from a clue to the target's place. Gives how many there are."""
-    bounds, fillers = links
     found[0], size = clue, 1
     while entry >= 0 and size:
         if back[entry] < 0:
             return 0
         each, added = max(SUBSTITUTES // size, 3), 0
         for word in found[:size]:
-            first = bounds[word * SIDES + back[entry]]
-            for at in range(
-                first, min(bounds[word * SIDES + back[entry] + 1], first + each, first + SUBSTITUTES - added)
-            ):
-                spare[added] = fillers[at]
-                added += 1
+            first, end = span_of(links, word, back[entry])
+            for at in range(first, min(end, first + each, first + SUBSTITUTES - added)):
+                spare[added] = links.fillers[at] >> WEIGHT_BITS
+                added += spare[added] < links.simple_words
         for at in range(added):
             found[at] = spare[at]
         size, entry = added, via[entry]
@@ -142,7 +134,7 @@ def _scores(
     clues: Ints,
     back: Ints,
     via: Ints,
-    links: tuple[Ints, Ints],
+    links: TripleIndex,
     senses: tuple[Ints, Ints, Ints],
     hierarchy: tuple[Ints, Ints, Ints, Ints],
 ) -> Floats:

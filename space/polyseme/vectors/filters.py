@@ -45,7 +45,7 @@ def maxzero(type_vectors: Floats, targets: Ints, matrix: Array, clue_rows: Ints)
 
 def _maxzero(contexts: Contexts, type_vectors: Floats, entries: Ints, _: Discsubs) -> Floats:
     parsed, paths = contexts.parsed, contexts.paths
-    return maxzero(type_vectors, paths.target[entries], parsed.space.ppmi.codes, parsed.rows[paths.token[entries]])
+    return maxzero(type_vectors, paths.target[entries], *parsed.space.ppmi.gathered(parsed.rows[paths.token[entries]]))
 
 
 _WORD_FILTERS: dict[str, Callable[[ParsedTexts], Mask]] = {

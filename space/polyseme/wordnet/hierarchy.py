@@ -1,6 +1,8 @@
 """WordNet's hierarchy of hypernyms, in the forms that the measures over it need."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,8 @@ from scipy import sparse
 from polyseme.core.arrays import Array, Floats, Ints, bounds_of, owners, ranges
 from polyseme.store import hdf5
 from polyseme.wordnet.database import WordNet
+
+_CACHED = 50_000
 
 
 class Hierarchy:
@@ -20,25 +24,29 @@ class Hierarchy:
     """
 
     def __init__(self, wordnet: WordNet, cache: Path) -> None:
-        self.wordnet = wordnet
+        self.wordnet, self._entry = wordnet, lru_cache(_CACHED)(self._find_entry)
         arrays = hdf5.derived(cache / "hierarchy-v1.h5", lambda: _closure(wordnet))
         size = len(wordnet.names)
         self.ancestors = sparse.csr_array((arrays["steps"], arrays["ancestors"], arrays["bounds"]), (size, size))
         self.parents, self.depths, self.leaves = arrays["parents"], arrays["depths"], arrays["leaves"]
         self.branches = 1 + np.bincount(self.parents[self.parents >= 0], minlength=size)
 
-    def synsets_of(self, lemmas: Iterable[str], letter: str) -> sparse.csr_array:
-        """A row for each lemma, with a 1 for each of its synsets."""
+    def listed_synsets(self, lemmas: Iterable[str], letter: str) -> tuple[Ints, Ints]:
+        """Each lemma's bounds, and the synsets of all of them end to end."""
         wordnet = self.wordnet
-        entries = np.array(
-            [-1 if (entry := wordnet.entry(lemma, letter)) is None else entry for lemma in lemmas], np.int64
-        )
+        entries = np.fromiter(map(self._entry, lemmas, repeat(letter)), np.int64)
         starts = wordnet.entry_bounds[entries]
         ends = np.where(entries < 0, starts, wordnet.entry_bounds[entries + 1])
-        synsets = wordnet.synsets[ranges(starts, ends)[1]]
-        return sparse.csr_array(
-            (np.ones(len(synsets), np.float32), synsets, bounds_of(ends - starts)), (len(entries), len(wordnet.names))
-        )
+        return bounds_of(ends - starts), wordnet.synsets[ranges(starts, ends)[1]]
+
+    def synsets_of(self, lemmas: Iterable[str], letter: str) -> sparse.csr_array:
+        """A row for each lemma, with a 1 for each of its synsets."""
+        bounds, synsets = self.listed_synsets(lemmas, letter)
+        shape = len(bounds) - 1, len(self.wordnet.names)
+        return sparse.csr_array((np.ones(len(synsets), np.float32), synsets, bounds), shape)
+
+    def _find_entry(self, lemma: str, letter: str) -> int:
+        return -1 if (entry := self.wordnet.entry(lemma, letter)) is None else entry
 
     def subsumers(self, synsets: sparse.csr_array, steps: int = 100) -> tuple[Ints, sparse.csr_array]:
         """The synsets at most `steps` above some words, and a row for each that marks the words below it.

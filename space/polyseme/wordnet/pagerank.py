@@ -1,7 +1,7 @@
 """Personalised PageRank over WordNet, approximated by the push algorithm (Andersen, Chung and Lang 2006)."""
 
-from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,19 +16,27 @@ from polyseme.wordnet.relatedness import WordNetRelatedness
 
 DAMPING = 0.85
 
-_TOLERANCE = 2e-5
-# Most of the synsets that are reached give less, and remembering them all would take hundreds of megabytes.
+_TOLERANCE = 2e-4
+# Most of the synsets that are reached give less.
 _NEGLIGIBLE = 1e-5
-_CACHED = 10_000
-_RANK, _WAITING, _DEGREE = range(3)
+_REMEMBERED = 6_000_000
+_WAITING, _THRESHOLD = range(2)
+
+
+class Seeds(NamedTuple):
+    """Sets of seeds. Set n has `nodes[bounds[n]:bounds[n + 1]]`, each with its share of the mass."""
+
+    bounds: Ints
+    nodes: Ints
+    shares: Floats
 
 
 def wordnet_pagerank(wordnet: WordNet, relatedness: WordNetRelatedness, cache: Path) -> "PageRank":
     def derive() -> dict[str, Ints]:
         graph = _graph(wordnet, relatedness)
-        return {"bounds": graph.indptr, "targets": graph.indices.astype(np.int64)}
+        return {"bounds": graph.indptr.astype(np.int32), "targets": graph.indices.astype(np.uint32)}
 
-    return PageRank(**hdf5.derived(cache / "graph-v1.h5", derive))
+    return PageRank(**hdf5.derived(cache / "graph-v2.h5", derive))
 
 
 def _graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_array:
@@ -47,50 +55,111 @@ def _graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_arra
     return (related(wordnet) + links.tocsr() + links.tocsr().T).sign()
 
 
+class _Memory(NamedTuple):
+    """What the pushes so far found: for each node, a span of `givers` and of the rank that each gives it."""
+
+    spans: Ints
+    givers: Ints
+    given: Floats
+    used: Ints
+
+
 class PageRank:
-    """Over an undirected graph, where node n is linked to `targets[bounds[n]:bounds[n + 1]]`."""
+    """Over an undirected graph, where node n is linked to `targets[bounds[n]:bounds[n + 1]]`.
 
-    def __init__(self, bounds: Ints, targets: Ints) -> None:
-        self._bounds, self._targets = bounds, targets
-        # Side by side, so that a visit to a synset reads memory once.
-        self._nodes = np.zeros((len(bounds) - 1, 3))
-        self._nodes[:, _DEGREE] = np.diff(bounds)
-        self.reaching = lru_cache(_CACHED)(self._reaching)
+    A node's mass is pushed on while more than `tolerance` waits for each of its links.
+    """
 
-    def _reaching(self, synset: int) -> tuple[Ints, Floats]:
-        """The synsets near `synset`, in rising order, and the rank that it gets from a seed at each."""
-        return _push(synset, self._bounds, self._targets, self._nodes)
+    def __init__(
+        self, bounds: Ints, targets: Ints, tolerance: float = _TOLERANCE, remembered: int = _REMEMBERED
+    ) -> None:
+        size, degrees = len(bounds) - 1, np.diff(bounds)
+        self._graph = bounds, targets
+        # Side by side, so that a visit to a node reads memory once.
+        state = np.column_stack([np.zeros(size), tolerance * np.maximum(degrees, 1)]).astype(np.float32)
+        # Each link that a push follows takes at least (1 - DAMPING) × tolerance out of a mass of 1.
+        most_visits = int(1.1 / ((1 - DAMPING) * tolerance)) + int(degrees.max(initial=0)) + 2
+        self._scratch = state, np.zeros(size, np.float32), *np.empty((2, most_visits), np.uint32)
+        room = remembered + size + 1
+        self._memory = _Memory(
+            np.zeros((size, 2), np.int32), np.empty(room, np.uint32), np.empty(room, np.float32), np.zeros(1, np.int64)
+        )
+
+    def stationary(self, nodes: Ints) -> Floats:
+        """The rank of each of `nodes` after a long walk from anywhere: its share of all links."""
+        bounds = self._graph[0]
+        shares: Floats = (bounds[nodes + 1] - bounds[nodes]) / bounds[-1]
+        return shares
+
+    def ranks(self, nodes: Ints, bounds: Ints, sets: Ints, seeds: Seeds) -> Floats:
+        """The rank that each of `nodes` gets from each of its own sets of seeds: `sets[bounds[n]:bounds[n + 1]]`."""
+        return _ranks(nodes, np.argsort(nodes), bounds, sets, seeds, self._graph, self._scratch, self._memory)
+
+
+_Scratch = tuple[Floats, Floats, Ints, Ints]
+"""Each node's waiting mass and threshold, its rank, and two lists. Masses and ranks are zero between uses."""
 
 
 @kernel
-def _push(seed: int, bounds: Ints, targets: Ints, nodes: Floats) -> tuple[Ints, Floats]:
-    """Push mass outwards from the seed until too little waits at any node.
+def _ranks(
+    nodes: Ints,
+    order: Ints,
+    bounds: Ints,
+    sets: Ints,
+    seeds: Seeds,
+    graph: tuple[Ints, Ints],
+    scratch: _Scratch,
+    memory: _Memory,
+) -> Floats:
+    ranks, from_node, first = np.zeros(len(sets), np.float32), scratch[1], 0
+    while first < len(order):
+        node = nodes[order[first]]
+        if not memory.spans[node, 1]:
+            _push(node, graph, scratch, memory)
+        givers = memory.givers[memory.spans[node, 0] : memory.spans[node, 1]]
+        given = memory.given[memory.spans[node, 0] : memory.spans[node, 1]]
+        for at in range(len(givers)):
+            from_node[givers[at]] = given[at]
+        while first < len(order) and nodes[order[first]] == node:
+            for pair in range(bounds[order[first]], bounds[order[first] + 1]):
+                for at in range(seeds.bounds[sets[pair]], seeds.bounds[sets[pair] + 1]):
+                    ranks[pair] += seeds.shares[at] * from_node[seeds.nodes[at]]
+            first += 1
+        for giver in givers:
+            from_node[giver] = 0
+    return ranks
 
-    `nodes` is working memory: its ranks and waiting mass are zero on entry, and are zeroed again at the end.
+
+@kernel
+def _push(seed: int, graph: tuple[Ints, Ints], scratch: _Scratch, memory: _Memory) -> None:
+    """Push mass outwards from a node until too little waits at any, and remember the result.
+
+    A list is always written to and only sometimes lengthened, since a branch there could not be predicted.
     """
-    queue, touched = [seed], [seed]
-    nodes[seed, _WAITING], done = 1.0, 0
-    while done < len(queue):
+    (bounds, targets), (state, ranks, queue, touched) = graph, scratch
+    queue[0] = touched[0] = seed
+    state[seed, _WAITING], done, queued, reached = 1, 0, 1, 1
+    while done < queued:
         node = queue[done]
         done += 1
-        mass, nodes[node, _WAITING] = nodes[node, _WAITING], 0.0
-        nodes[node, _RANK] += (1 - DAMPING) * mass
-        share = DAMPING * mass / nodes[node, _DEGREE]
-        for at in range(bounds[node], bounds[node + 1]):
-            other = targets[at]
-            waiting = nodes[other, _WAITING]
-            if waiting == 0 and nodes[other, _RANK] == 0:
-                touched.append(other)
-            nodes[other, _WAITING] = waiting + share
-            if waiting < _TOLERANCE * nodes[other, _DEGREE] <= waiting + share:
-                queue.append(other)
-    kept, given, size = np.empty(len(touched), np.int32), np.empty(len(touched), np.float32), 0
-    for node in touched:
-        # On a graph without direction, the rank that a node gives is the rank it gets, times the ratio of the degrees.
-        rank = nodes[node, _RANK] + (1 - DAMPING) * nodes[node, _WAITING]
-        rank *= max(nodes[seed, _DEGREE], 1) / max(nodes[node, _DEGREE], 1)
-        kept[size], given[size] = node, rank
+        mass, state[node, _WAITING] = state[node, _WAITING], 0
+        ranks[node] += mass
+        links = targets[bounds[node] : bounds[node + 1]]
+        share = np.float32(DAMPING * mass / max(len(links), 1))
+        for other in links:
+            before, threshold = state[other, _WAITING], state[other, _THRESHOLD]
+            state[other, _WAITING] = after = before + share
+            touched[np.uint64(reached)] = queue[np.uint64(queued)] = other
+            reached += before == 0
+            queued += (before < threshold) & (after >= threshold)
+    if memory.used[0] + len(ranks) >= len(memory.givers):
+        memory.spans[:] = memory.used[:] = 0
+    givers, given, size = memory.givers, memory.given, memory.used[0]
+    # On a graph without direction, the rank that a node gives is the rank it gets, times the ratio of the degrees.
+    scale = np.float32(1 - DAMPING) * state[seed, _THRESHOLD]
+    for node in touched[:reached]:
+        rank = (ranks[node] + state[node, _WAITING]) * scale / state[node, _THRESHOLD]
+        givers[np.uint64(size)], given[np.uint64(size)] = node, rank
         size += rank > _NEGLIGIBLE
-        nodes[node, _RANK] = nodes[node, _WAITING] = 0.0
-    order = np.argsort(kept[:size])
-    return kept[order], given[order]
+        ranks[node] = state[node, _WAITING] = 0
+    memory.spans[seed, 0], memory.spans[seed, 1], memory.used[0] = memory.used[0], size, size

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Array, Floats, Ints, unit
+from polyseme.core.arrays import Array, Floats, Ints, lengths, unit
+from polyseme.core.kernels import kernel
 from polyseme.core.tables import Table
 from polyseme.schema.options import Measure
 from polyseme.store import hdf5
@@ -20,7 +21,6 @@ from polyseme.wordnet.hierarchy import Hierarchy
 
 # JCN is infinite for a sense and itself.
 _LEAST_DISTANCE = 0.5
-_COSINE_POWER = 4
 _TEXTS_AT_ONCE = 5_000
 
 
@@ -57,12 +57,12 @@ def lesk(ours: sparse.csr_array, theirs: sparse.csr_array) -> Floats:
 def distributional_lesk(ours: Floats, theirs: Floats) -> Floats:
     """Lesk's overlap with similar words counting too: the cosine of two definitions' summed word vectors.
 
-    Any two definitions are a little alike, so the cosine is raised to a power.
+    Any two definitions are a little alike, so the cosine is raised to the fourth power.
 
     >>> distributional_lesk(np.array([[1.0, 0]]), np.array([[1.0, 1]])).round(2).tolist()
     [[0.25]]
     """
-    scores: Floats = np.maximum(unit(ours) @ unit(theirs).T, 0) ** _COSINE_POWER
+    scores: Floats = np.square(np.square(np.maximum(unit(ours) @ theirs.T / lengths(theirs), 0)))
     return scores
 
 
@@ -90,6 +90,18 @@ def best_by_neighbour(scores: Floats, bounds: Ints) -> Floats:
     return best
 
 
+@kernel
+def _extended(codes: Array, step: float, synsets: Ints) -> Floats:
+    """The sum of each synset's first two rings."""
+    width = codes.shape[1] // RINGS
+    sums = np.empty((len(synsets), width), np.float32)
+    for at in range(len(synsets)):
+        own, around, total = codes[synsets[at], :width], codes[synsets[at], width:], sums[at]
+        for column in range(width):
+            total[column] = (np.float32(own[column]) + np.float32(around[column])) * np.float32(step)
+    return sums
+
+
 class WordNetRelatedness:
     """Called with some senses and some neighbours, it gives a score for each pair, by one of the three measures."""
 
@@ -98,8 +110,7 @@ class WordNetRelatedness:
         self.space, self._parser, self._cache = space, parser, cache
 
     def __call__(self, senses: Ints, neighbours: Sequence[str], letter: str, measure: Measure) -> Floats:
-        ours, of_neighbours = self._wordnet.synsets[senses], self.hierarchy.synsets_of(neighbours, letter)
-        theirs = of_neighbours.indices
+        ours, (bounds, theirs) = self._wordnet.synsets[senses], self.hierarchy.listed_synsets(neighbours, letter)
         if measure == "jcn":
             information, ancestors = self._information_content, self.hierarchy.ancestors
             scores = jcn(information, ancestors[ours], ancestors[theirs], information[ours], information[theirs])
@@ -107,7 +118,7 @@ class WordNetRelatedness:
             scores = lesk(*(self._with_neighbours[synsets] @ self.gloss_words[1] for synsets in (ours, theirs)))
         else:
             scores = distributional_lesk(self.extended(ours), self.extended(theirs))
-        return best_by_neighbour(scores, of_neighbours.indptr)
+        return best_by_neighbour(scores, bounds)
 
     @cached_property
     def gloss_words(self) -> tuple[list[str], sparse.csr_array]:
@@ -132,9 +143,7 @@ class WordNetRelatedness:
 
     def extended(self, synsets: Ints) -> Floats:
         """The vector of each synset's extended gloss: its own, plus that of the synsets related to it."""
-        rings = self._glosses[synsets].reshape(len(synsets), RINGS, self._glosses.width // RINGS)
-        extended: Floats = rings[:, 0] + rings[:, 1]
-        return extended
+        return _extended(self._glosses.codes, self._glosses.step, np.asarray(synsets, np.int64))
 
     @cached_property
     def _information_content(self) -> Floats:

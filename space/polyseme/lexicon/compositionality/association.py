@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.special import xlogy
+import scipy
 
 
 def pmi(both: float, first: float, second: float, total: float) -> float:
@@ -28,5 +28,5 @@ def association(both: float, first: float, second: float, total: float) -> dict[
     return {
         "pmi": pmi(both, first, second, total),
         "chi_squared": float(((observed - expected) ** 2 / expected).sum()),
-        "log_likelihood": float(2 * xlogy(observed, observed / expected).sum()),
+        "log_likelihood": float(2 * scipy.special.xlogy(observed, observed / expected).sum()),
     }

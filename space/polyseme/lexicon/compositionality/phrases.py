@@ -53,7 +53,7 @@ class Phrases:
         self._listed = ListedPhrases(relatedness, morphology) if relatedness else None
         self._keys: Ints = np.cumsum(self._relations.arrays["phrase_steps"])
         self._counts: Ints = self._relations.arrays["phrase_counts"]
-        self._nearest = lru_cache(4096)(lambda word: self._thesaurus.neighbours(word, _SUBSTITUTES).numbers.tolist())
+        self._nearest = lru_cache(4096)(lambda word: corpus.nearest(word, _SUBSTITUTES).numbers.tolist())
 
     def measure(
         self, kinds: Sequence[PhraseKind], first: str, second: str, *, is_indefinite: bool = False
@@ -179,13 +179,15 @@ class Phrases:
         }
 
     def _object_association(self, verb: int, noun: int, count: int) -> Measures:
-        margins = self._relations.arrays["margins"]
-        return association(count, margins[verb, _OBJECT, 0], margins[noun, _OBJECT, 1], self._objects)
+        of_verbs, of_nouns, total = self._objects
+        return association(count, of_verbs[verb], of_nouns[noun], total)
 
     def _object_pmi(self, verb: int, noun: int, count: int) -> float:
-        margins = self._relations.arrays["margins"]
-        return pmi(count, int(margins[verb, _OBJECT, 0]), int(margins[noun, _OBJECT, 1]), self._objects)
+        of_verbs, of_nouns, total = self._objects
+        return pmi(count, of_verbs.item(verb), of_nouns.item(noun), total)
 
     @cached_property
-    def _objects(self) -> int:
-        return int(self._relations.arrays["margins"][:, _OBJECT, 0].sum())
+    def _objects(self) -> tuple[Ints, Ints, int]:
+        """How often each word has an object, how often each is one, and how many there are."""
+        of_verbs, of_nouns = (self._thesaurus.margins_on(2 * _OBJECT + end) for end in (0, 1))
+        return of_verbs, of_nouns, int(of_verbs.sum())

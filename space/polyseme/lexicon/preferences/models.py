@@ -50,5 +50,5 @@ class Preferences:
     def _class_prior(self, relation: str) -> Floats:
         relations = self._corpus.relations
         nouns = np.flatnonzero(relations.words.letters[: relations.arrays["simple_words"][0]] == "n")
-        counts = relations.arrays["margins"][nouns, relations.numbers[relation], 1]
+        counts = self._corpus.thesaurus.margins_on(2 * relations.numbers[relation] + 1)[nouns]
         return class_prior(self.hierarchy, self._synsets(nouns), counts)

@@ -1,24 +1,25 @@
 """What the corpus says of substitutes: how like the target each is, and how well it fits the words around."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, Mask, bounds_of, find_keys, unit
+from polyseme.core.arrays import Floats, Ints, Mask, ranges, unit
 from polyseme.core.terms import Terms, plain_terms, pool, project
 from polyseme.features.dense_blocks import near, paths
 from polyseme.lexicon.lexicon import Lexicon
+from polyseme.lexicon.related_words import related_words
 from polyseme.lexicon.relations import RELATIONS
-from polyseme.lexicon.statistics import relations_at
-from polyseme.lexicon.thesaurus import SIDES
+from polyseme.lexicon.triple_index import SIDES
 from polyseme.meaning.substitutes.offers import vector_row
 from polyseme.text.contexts import Contexts
 
 _TAKES_OBJECT = 2 * RELATIONS.index("object")
 _SELDOM = 0.1
 _FILLERS = 100
-_CACHED = 20_000
+_NOT_SOUGHT = -2
+_CACHED = 100_000
 
 
 class CorpusFeatures:
@@ -27,8 +28,7 @@ class CorpusFeatures:
     def __init__(self, lexicon: Lexicon) -> None:
         self._space, self._corpus = lexicon.space, lexicon.general
         self._views = (self._space.topical, self._space.positional)
-        self._fillers = lru_cache(_CACHED)(self._find_fillers)
-        self._locate = lru_cache(5 * _CACHED)(self._place_of)
+        self._locate = lru_cache(_CACHED)(self._place_of)
 
     def locate(self, words: Sequence[str], letters: Sequence[str | None]) -> Ints:
         """Three rows: each word's row of the space, the row of its vectors, and its number in the relations; or -1."""
@@ -60,31 +60,25 @@ class CorpusFeatures:
 
     def _by_relation(self, contexts: Contexts, candidates: Terms, numbers: Ints) -> dict[str, Floats]:
         """Whether the corpus has each candidate in the target's grammatical relations, or has words like it."""
-        bounds = bounds_of(np.bincount(candidates.target, minlength=len(contexts))).tolist()
-        seen, counts, sides = np.zeros(len(numbers)), np.zeros(len(contexts)), np.zeros((len(contexts), SIDES), bool)
-        centres = np.zeros((len(contexts), sum(view.width for view in self._views)), np.float32)
-        for at in np.unique(candidates.target).tolist():
-            own = slice(bounds[at], bounds[at + 1])
-            for _, word, side in relations_at(contexts, at, self._corpus.relations):
-                fillers, strengths, centre = self._fillers(word, side)
-                if len(fillers):
-                    places, known = find_keys(fillers, numbers[own])
-                    seen[own] += strengths[places] * known
-                    centres[at] += centre
-                counts[at] += 1
-                sides[at, side ^ 1] = True
-        halves = np.split(centres, [self._space.topical.width], axis=1)
+        (owner, _, groups), thesaurus = related_words(contexts, self._corpus.relations), self._corpus.thesaurus
+        target, size = candidates.target, len(contexts)
+        pair, places = ranges(target.searchsorted(owner), target.searchsorted(owner, "right"))
+        weights, counts = thesaurus.as_fillers(groups, pair.searchsorted(np.arange(len(owner) + 1)), numbers[places])
+        seen = np.bincount(places, np.sqrt(weights * np.log1p(counts)), len(numbers))
+        halves = self._centres(owner, groups, size)
         alike = sum(project(candidates, None, view, half) for view, half in zip(self._views, halves, strict=True))
-        scale = (np.maximum(counts, 1) ** -0.5)[candidates.target]
+        sides = np.zeros((size, SIDES), np.bool_)
+        sides[owner, groups[:, 1] ^ 1] = True
+        scale = (np.maximum(np.bincount(owner, minlength=size), 1) ** -0.5)[target]
         columns = {"seen_in_relations": seen * scale, "like_fillers": alike * scale}
-        return columns | self._by_frame(sides[candidates.target], numbers)
+        return columns | self._by_frame(sides[target], numbers)
 
     def _by_frame(self, sides: Mask, numbers: Ints) -> dict[str, Floats]:
         """How often each candidate stands on its target's `sides` of relations, and whether both take an object."""
         arrays, known = self._corpus.relations.arrays, np.flatnonzero(numbers >= 0)
         counts, rates = np.zeros(len(numbers)), np.zeros(sides.shape, np.float32)
         counts[known] = arrays["word_counts"][numbers[known]]
-        rates[known] = arrays["margins"][numbers[known]].reshape(-1, SIDES) / counts[known, None]
+        rates[known] = self._corpus.thesaurus.margins(numbers[known]) / counts[known, None]
         return {
             "word_frequency": np.log10(counts / self._corpus.relations.header["words"] * 1e6 + 0.1),
             "same_frame": np.sqrt((rates * sides).sum(axis=1) / np.maximum(sides.sum(axis=1), 1)),
@@ -92,12 +86,23 @@ class CorpusFeatures:
             "intransitive": sides[:, _TAKES_OBJECT] * (rates[:, _TAKES_OBJECT] < _SELDOM) * np.sign(counts),
         }
 
-    def _find_fillers(self, word: int, side: int) -> tuple[Ints, Floats, Floats]:
-        """The words that fill a relation with this word, how strongly, and the unit centroid of the most typical."""
-        fillers = self._corpus.thesaurus.fillers(word, side)
-        strengths = (fillers.weights * np.log1p(fillers.counts)).astype(np.float32)
-        best = np.argsort(-strengths, kind="stable")[:_FILLERS]
-        rows = self._space.rows(self._corpus.relations.words.lemmas(fillers.words[best].tolist()))
-        terms = Terms(np.zeros(len(best), np.int64), rows, strengths[best])
-        centre = unit(np.hstack([pool(terms, None, view, 1) for view in self._views]))[0]
-        return fillers.words, np.sqrt(strengths), centre
+    def _centres(self, target: Ints, groups: Ints, size: int) -> list[Floats]:
+        """In each view, the sum over each target's groups of the unit centroid of their most typical fillers."""
+        group, fillers = self._corpus.thesaurus.strongest_fillers(groups, _FILLERS)
+        terms = Terms(group, fillers.words, (fillers.weights * np.log1p(fillers.counts)).astype(np.float32))
+        self._find_rows(fillers.words)
+        centres = unit(np.hstack([pool(terms, self._word_rows, view, len(groups)) for view in self._views]))
+        sums = np.zeros((size, centres.shape[1]), np.float32)
+        owners, firsts = np.unique(target, return_index=True)
+        sums[owners] = np.add.reduceat(centres, firsts)
+        return [sums[:, : self._space.topical.width], sums[:, self._space.topical.width :]]
+
+    def _find_rows(self, words: Ints) -> None:
+        if len(new := words[self._word_rows[words] == _NOT_SOUGHT]):
+            new = np.unique(new)
+            self._word_rows[new] = self._space.rows(self._corpus.relations.words.lemmas(new.tolist()))
+
+    @cached_property
+    def _word_rows(self) -> Ints:
+        """The row of the space of each word of the relations, or -1. It is filled as words are met."""
+        return np.full(len(self._corpus.relations.words), _NOT_SOUGHT, np.int32)
