@@ -44,7 +44,7 @@ def test_a_sketch_lists_partners_under_plain_headings(polyseme):
 def test_a_score_follows_from_the_stored_counts(polyseme):
     objects = polyseme.collocations("eat").relations[0]
     best, relations = objects.collocates[0], polyseme._engine.resources.lexicon.general.relations
-    anywhere = relations.arrays["margins"][relations.words.number(best.lemma, "n")].sum()
+    anywhere = relations.triples().margins[relations.words.number(best.lemma, "n")].sum()
     assert objects.relation == "objects"
     assert best.log_dice == round(14 + math.log2(2 * best.count / (objects.count + anywhere)), 2)
 

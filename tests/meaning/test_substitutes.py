@@ -173,3 +173,9 @@ def test_a_row_does_not_depend_on_its_batch(polyseme):
 def test_neighbours_of_a_like_sense_serve_where_wordnet_links_nothing(polyseme, word, wanted):
     (row,) = polyseme.substitutes("This is a major issue for us.", word=word)
     assert wanted in [one.word for one in row.substitutes]
+
+
+@pytest.mark.parametrize("instance", ["Click it with the mouse xqzt.", {"text": "They xqzt it.", "word": "xqzt"}])
+def test_a_word_with_no_sense_is_answered_in_a_domain_too(polyseme, instance):
+    rows = polyseme.substitutes([instance], domain="finance")
+    assert (rows[-1].word, rows[-1].substitutes) == ("xqzt", [])

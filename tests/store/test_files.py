@@ -9,8 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import h5py
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from polyseme import PolysemeError
+from polyseme.core.tables import Table, stored_table, with_sparse
+from polyseme.core.terms import plain_terms, pool
 from polyseme.store import hdf5
 from polyseme.store.atomic import locked, replacing
 from polyseme.store.folders import BUNDLED, cache_folder
@@ -39,8 +43,30 @@ def test_arrays_come_back_mapped(tmp_path, compress):
     assert is_mapped(stored.arrays["a"])
 
 
+@given(st.integers(0, 10_000), st.sampled_from([1, 255, 256, 700]), st.sampled_from([0, 0.003, 0.5]))
+def test_a_sparse_table_has_the_rows_of_the_dense_one(seed, width, density):
+    random = np.random.default_rng(seed)
+    codes = (random.integers(1, 256, (5, width)) * (random.random((5, width)) < density)).astype(np.uint8)
+    dense, packed = Table(codes, 0.5), stored_table(with_sparse("x", {"x": codes}), "x", 0.5)
+    rows = random.integers(-1, 5, 8)
+    np.testing.assert_equal(packed[rows], dense[rows])
+    terms = plain_terms(np.arange(8) // 2, rows)
+    np.testing.assert_equal(pool(terms, None, packed, 4), pool(terms, None, dense, 4))
+
+
+def test_what_an_unpacked_copy_leaves_out_is_read_from_the_file_itself(tmp_path):
+    path, slim = tmp_path / "x.h5", hdf5.Slimming("small", lambda arrays: {"n": np.array([len(arrays)])})
+    fingerprint = hdf5.write(path, "thing", {}, ARRAYS, compress=True)
+    stored = hdf5.read(path, "thing", remedy="", cache=tmp_path, slim=slim)
+    assert (stored.fingerprint, list(stored.arrays)) == (fingerprint, ["n"])
+    np.testing.assert_equal(hdf5.read_whole(path, "thing", fingerprint, ["a"], remedy=""), [ARRAYS["a"]])
+    hdf5.write(path, "thing", {"other": 1}, ARRAYS, compress=True)
+    with pytest.raises(PolysemeError, match="was replaced"):
+        hdf5.read_whole(path, "thing", fingerprint, ["a"], remedy="")
+
+
 def test_the_bundled_space_is_mapped_and_within_its_budget():
-    assert is_mapped(Space(BUNDLED, cache_folder()).ppmi.codes)
+    assert is_mapped(Space(BUNDLED, cache_folder()).ppmi.entries)
     assert (BUNDLED / MATRIX_FILE).stat().st_size <= 27e6
     assert (BUNDLED / COMPACT_FILE).stat().st_size <= 20e6
     assert (BUNDLED / "wordnet.h5").stat().st_size <= 20e6

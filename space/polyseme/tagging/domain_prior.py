@@ -22,10 +22,13 @@ def prior_in_domain(
     adjusted, wordnet = prior.copy(), rankings.lexicon.wordnet
     entries = wordnet.entry_of_sense[candidates.senses]
     chosen = np.flatnonzero(entries == entries[best_within(prior + evidence, candidates.target)])
-    by_target = np.split(chosen, np.flatnonzero(np.diff(candidates.target[chosen])) + 1)
-    for own, corpora in zip(by_target, rankings.corpora_of(contexts, domain), strict=True):
+    # A target that WordNet lacks has no candidates.
+    by_target = np.split(chosen, candidates.target[chosen].searchsorted(np.arange(1, len(contexts))))
+    for own, corpora in zip(by_target, rankings.corpora_of(contexts, domain), strict=False):
+        if len(own) < 2:
+            continue
         letter, lemma = wordnet.headword(entry := int(entries[own[0]]))
-        if len(own) > 1 and (trust := corpora.trust(lemma, letter, corpora.best_contexts(lemma, letter))):
+        if trust := corpora.trust(lemma, letter, corpora.best_contexts(lemma, letter)):
             ranking = rankings.of_entry(corpora, entry)
             shares = ranking.shares()[wordnet.ranks[candidates.senses[own]] - 1]
             skew = 1 - ranking.entropy() / np.log2(len(ranking.votes))
