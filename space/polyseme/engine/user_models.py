@@ -9,7 +9,7 @@ from polyseme.errors import PolysemeError
 from polyseme.features.extractor import FeatureExtractor
 from polyseme.features.matrix import Features
 from polyseme.features.recipes import classifier_method
-from polyseme.schema.limits import UNLIMITED
+from polyseme.schema.limits import UNLIMITED, Limits
 from polyseme.schema.options import EncoderName
 from polyseme.schema.requests import InstancesRequest, TrainRequest
 from polyseme.schema.results import Addition, LabelledInstance, ModelCard, Models
@@ -37,8 +37,10 @@ class UserModels:
     def train(self, name: str, request: TrainRequest) -> ModelCard:
         stream = self._reader.stream(request, training=True)
         clues = request.clues or classifier_method(request.features, self._extractors[request.encoder].constants).clues
-        dataset = self._empty(TrainingOptions(request.features, clues, request.pooled, request.encoder))
-        dataset.read(stream.batches(single=True), {})
+        dataset = self._empty(
+            TrainingOptions(request.features, clues, request.pooled, request.encoder), self._reader.limits
+        )
+        dataset.read(stream.batches(single=True), {}, stream.size - len(stream.errors))
         dataset.notes = unify_labels(dataset.instances, [], request.pooled)
         model = train_model(name, dataset, self._basis(dataset.options.encoder))
         with self.store.lock(name):
@@ -51,16 +53,20 @@ class UserModels:
         stream = self._reader.stream(request, training=True)
         with self.store.lock(name):
             old = self.store.model(name)
-            added = self._empty(old.options)
+            added = self._empty(old.options, self._reader.limits)
             known = {form: with_spaces(lemma) for form, lemma in whole_forms(old.words).items()}
-            added.read(stream.batches(unnamed=Matcher(old.words, self._reader.parser), single=True), known)
+            added.read(
+                stream.batches(unnamed=Matcher(old.words, self._reader.parser), single=True),
+                known,
+                stream.size - len(stream.errors),
+            )
             stored, uses = self.store.instances(name), set(map(instance_key, added.instances))
             kept = [instance for instance in stored if instance_key(instance) not in uses]
             replaced = len(uses.intersection(map(instance_key, stored)))
             self._reader.limits.check("max_training_instances", len(kept) + len(uses))
             added.notes = unify_labels(added.instances, kept, old.options.pooled)
             added.notes += new_label_notes(added.instances, stored, old.options.pooled)
-            dataset = self._dataset(old.options, kept)
+            dataset = self._dataset(old.options, kept, self._reader.limits)
             dataset.extend(added)
             model = train_model(name, dataset, self._basis(dataset.options.encoder))
             self.store.save(model, dataset.instances)
@@ -101,15 +107,17 @@ class UserModels:
         }
 
     def _retrained(self, old: Model, instances: Sequence[LabelledInstance]) -> Model:
-        return train_model(old.card.name, self._dataset(old.options, instances), self._basis(old.options.encoder))
+        # What was stored must open, whatever the limits are now.
+        dataset = self._dataset(old.options, instances, UNLIMITED)
+        return train_model(old.card.name, dataset, self._basis(old.options.encoder))
 
-    def _dataset(self, options: TrainingOptions, instances: Sequence[LabelledInstance]) -> TrainingSet:
-        dataset = self._empty(options)
-        dataset.read(self._batches(list(map(vars, instances))), {})
+    def _dataset(self, options: TrainingOptions, instances: Sequence[LabelledInstance], limits: Limits) -> TrainingSet:
+        dataset = self._empty(options, limits)
+        dataset.read(self._batches(list(map(vars, instances))), {}, len(instances))
         return dataset
 
-    def _empty(self, options: TrainingOptions) -> TrainingSet:
-        return TrainingSet(options, self._extractors[options.encoder], self._reader.parser, self._reader.space)
+    def _empty(self, options: TrainingOptions, limits: Limits) -> TrainingSet:
+        return TrainingSet(options, self._extractors[options.encoder], self._reader.parser, self._reader.space, limits)
 
     def _batches(self, uses: Sequence[Mapping[str, object]]) -> Iterator[Batch]:
         return replace(self._reader, limits=UNLIMITED).batches_of(uses)

@@ -1,6 +1,7 @@
 """Feature matrices: dense columns for vectors, and hashed sparse ones for words and patterns."""
 
 import mmap
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from scipy import sparse
 from polyseme.core.arrays import Array, Floats, Ints, bounds_of, find_keys, ranges
 from polyseme.core.terms import Terms
 from polyseme.features.blocks import DenseBlock
+from polyseme.features.quantisation import BLOCK, quantise
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,15 @@ class Features:
         bounds = bounds_of(known.view(np.int8))[self.bounds]
         return sparse.csr_array((self.values[known], columns[known], bounds), (len(self), len(vocabulary)))
 
-    def off_heap(self) -> "Features":
-        """A copy to keep until it is drained. Its memory then goes back to the system, which the heap's would not."""
-        memory = mmap.mmap(-1, max(self.dense.nbytes, 1), access=mmap.ACCESS_COPY)
-        dense = np.ndarray(self.dense.shape, self.dense.dtype, memory)
-        dense[:] = self.dense
+    @property
+    def is_quantised(self) -> bool:
+        return bool(self.dense.dtype == BLOCK)
+
+    def quantised(self) -> "Features":
+        """A copy to keep for training, whose `dense` holds blocks of bytes."""
+        blocks = quantise(self.dense)
+        dense = _off_heap(len(self), like=blocks)
+        dense[:] = blocks
         return replace(self, dense=dense)
 
     @staticmethod
@@ -62,12 +68,21 @@ class Features:
             np.concatenate([part.values for part in parts]),
         ).take(order)
         # Rows that `order` leaves out all land in one spare row.
-        dense, places = np.empty((len(order) + 1, parts[0].dense.shape[1]), np.float32), np.full(end, len(order))
+        dense, places = _off_heap(len(order) + 1, like=parts[0].dense), np.full(end, len(order))
         places[order] = np.arange(len(order))
         while parts:
             rows = parts.pop().dense
             dense[places[end - len(rows) : end]], end = rows, end - len(rows)
         return replace(joined_parts, dense=dense[:-1])
+
+
+def _off_heap(rows: int, like: Array) -> Array:
+    """Its memory is taken only as it is filled, and goes back to the system when it is dropped, unlike the heap's."""
+    memory = mmap.mmap(-1, max(rows * like.shape[1] * like.itemsize, 1), access=mmap.ACCESS_COPY)
+    # With huge pages, a few scattered rows would take it all. Only Linux has them, and not every build of it.
+    with suppress(AttributeError, OSError):
+        memory.madvise(mmap.MADV_NOHUGEPAGE)
+    return np.ndarray((rows, like.shape[1]), like.dtype, memory)
 
 
 class WeightedBlocks:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from polyseme.core.arrays import Floats, Mask
 
@@ -16,10 +16,8 @@ _BINS = 10
 
 def fit_temperature(held_out_scores: Floats, is_right: Mask) -> float:
     """The temperature of the softmax that best explains the held-out instances."""
-    evidence = [
-        np.log((softmax(held_out_scores / _USUAL_TEMPERATURE * np.exp(step), axis=1) * is_right).sum(1) + 1e-9).sum()
-        for step in _CANDIDATES
-    ]
+    fits = (scipy.special.softmax(held_out_scores / _USUAL_TEMPERATURE * np.exp(step), axis=1) for step in _CANDIDATES)
+    evidence = [np.log((probabilities * is_right).sum(1) + 1e-9).sum() for probabilities in fits]
     best = np.argmax(evidence - (_CANDIDATES / _SPREAD) ** 2 / 2)
     return float(_USUAL_TEMPERATURE / np.exp(_CANDIDATES[best]))
 

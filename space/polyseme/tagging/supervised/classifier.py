@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from polyseme.core.arrays import Floats, Mask, lengths
 from polyseme.features.design import DesignMatrix
 from polyseme.features.matrix import Features
+from polyseme.features.quantisation import QuantisedRows
 from polyseme.tagging.supervised.calibration import fit_temperature
 from polyseme.tagging.supervised.label_prior import trust
 from polyseme.tagging.supervised.novelty import fit_prototypes, novelty
@@ -31,7 +32,7 @@ class Classifier:
         """Each row's probability for each label, and its novelty."""
         values, scores = self.weights.apply(features), np.zeros((len(features), len(self.labels)), np.float32)
         scores[:, 1:] = values[:, : len(self.bias)] + self.bias
-        return softmax(scores, axis=1), novelty(values[:, len(self.bias) :], self.radius)
+        return scipy.special.softmax(scores, axis=1), novelty(values[:, len(self.bias) :], self.radius)
 
     def feature_weights(self, features: Features, direction: Floats) -> tuple[Floats, Floats]:
         """The weight of each feature in its row's sum of `direction` × the labels' scores. Directions sum to 0."""
@@ -43,22 +44,26 @@ def train_classifier(
 ) -> tuple[Classifier, Floats]:
     """Also gives each instance's held-out result: 1 if right, 0 if wrong, NaN if it could not be tried.
 
-    `features` are centred in place, since they can take gigabytes. `topics_of` gives each label's topical
-    vector, for features that begin with the context's.
+    `features` that are not quantised are centred in place. `topics_of` gives each label's topical vector, for
+    features that begin with the context's.
     """
     labels = sorted({label for given in senses for label in given})
-    is_right = np.array([[label in given for label in labels] for given in senses])
+    is_right, columns = np.zeros((len(senses), len(labels)), np.bool_), {label: at for at, label in enumerate(labels)}
+    for row, given in enumerate(senses):
+        is_right[row, [columns[label] for label in given]] = True
     keys, counts = np.unique(features.keys, return_counts=True)
+    rows = QuantisedRows(features.dense) if features.is_quantised else features.dense
     if len(features) > MOST_FOR_DUAL:
-        keys = keys[counts > 1]
-    design = DesignMatrix(features.dense, features.sparse_columns(keys))
-    prototypes, centre = fit_prototypes(design, is_right), design.dense.mean(axis=0)
-    prior: Floats = np.zeros((design.dense.shape[1], len(labels)), np.float32)
+        design = DesignMatrix(rows, features.sparse_columns(keys := keys[counts > 1]))
+    else:
+        design = DesignMatrix(rows[:], features.sparse_columns(keys))
+    prototypes = fit_prototypes(design, is_right)
+    prior: Floats = np.zeros((len(prototypes.dense), len(labels)), np.float32)
     if topics_of and len(labels) > 1 and len(design) <= MOST_FOR_DUAL:
         topics = topics_of(labels).T
         # The block has been scaled by its weight in the blend, which the length of its rows shows.
-        prior[: len(topics)] = topics / lengths(design.dense[:, : len(topics)]).min()
-    np.subtract(design.dense, centre, out=design.dense)
+        prior[: len(topics)] = topics / lengths(design.dense[:][:, : len(topics)]).min()
+    design, centre = design.centred()
     coefficients, prior, temperature, results = _fit_scores(design, is_right, prior)
     coefficients, prior = ((scores[:, 1:] - scores[:, :1]) / temperature for scores in (coefficients, prior))
     dense, sparse = design.combine(coefficients)
@@ -76,7 +81,7 @@ def _fit_scores(design: DesignMatrix, is_right: Mask, prior: Floats) -> tuple[Fl
     penalty = penalty_for(int(is_right.sum(axis=0).max()))
     if prior.any():
         # The instances explain what the prior leaves over. Ridge regression is linear, so one fit serves any weight.
-        cosines = design.dense @ prior
+        cosines = design.dense[:] @ prior
         both, held_out, both_scores = fit_ridge(design, np.hstack([targets, cosines]), penalty)
         (coefficients, for_cosines), (scores, cosine_scores) = np.hsplit(both, 2), np.hsplit(both_scores, 2)
         weight = trust(targets, cosines, coefficients, for_cosines)

@@ -43,13 +43,18 @@ def novelty(similarities: Floats, radius: float) -> Floats:
 
 def fit_prototypes(design: DesignMatrix, is_right: Mask) -> Prototypes:
     """`is_right` has a row for each example and a column for each sense."""
-    members, squares = is_right.astype(np.float64), design.squared_lengths()[:, None]
-    products = design.times(*design.combine(members)).astype(np.float64)
-    totals = np.maximum((products * members).sum(axis=0), 1e-9)
-    others = np.maximum(totals - members * (2 * products - squares), 1e-3)
-    held_out = 1 - ((products - members * squares) / np.sqrt(others)).max(axis=1)
-    radius = _radius(held_out[(is_right & (is_right.sum(axis=0) > 1)).any(axis=1)])
-    outliers = _covering(design, np.flatnonzero(1 - (products / np.sqrt(totals)).max(axis=1) > radius), radius)
+    members, squares = is_right.astype(np.float32), design.squared_lengths()[:, None]
+    products = design.times(*design.combine(members))
+    totals = np.maximum(products.sum(axis=0, dtype=np.float64, where=is_right), 1e-9)
+    cosines = products / np.sqrt(totals)
+    distances = 1 - cosines.max(axis=1)
+    # An example's cosines with its own centroids, as they would be without it.
+    rows, senses = np.nonzero(is_right)
+    own, square = products[rows, senses].astype(np.float64), squares[rows, 0]
+    cosines[rows, senses] = (own - square) / np.sqrt(np.maximum(totals[senses] - 2 * own + square, 1e-3))
+    radius = _radius(1 - cosines.max(axis=1)[(is_right & (is_right.sum(axis=0) > 1)).any(axis=1)])
+    del cosines
+    outliers = _covering(design, np.flatnonzero(distances > radius), radius)
     alone = np.arange(len(design))[:, None] == outliers
     return Prototypes(*design.combine(np.hstack([members / np.sqrt(totals), alone / np.sqrt(squares + 1e-9)])), radius)
 

@@ -9,8 +9,7 @@ believer", so that those like it are no longer in doubt.
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy import linalg
-from scipy.special import softmax
+import scipy
 
 from polyseme.core.arrays import Floats
 
@@ -29,7 +28,7 @@ def scores_of(probabilities: Floats, temperature: Floats | float) -> Floats:
 
 def doubt(scores: Floats, novelties: Floats) -> Floats:
     """Above 0, and up to 1: high if the two likeliest senses are close, or if neither may be right."""
-    ranked = np.sort(softmax(np.nan_to_num(scores / _TEMPERATURE, nan=-np.inf), axis=1), axis=1)
+    ranked = np.sort(scipy.special.softmax(np.nan_to_num(scores / _TEMPERATURE, nan=-np.inf), axis=1), axis=1)
     margins = ranked[:, -1] - ranked[:, -2:-1].sum(axis=1)
     doubts: Floats = np.maximum(1 - margins, novelties**2 + _LEAST_PROBABILITY)
     return doubts
@@ -41,8 +40,8 @@ def most_informative(gram: Floats, scores: Floats, novelties: Floats, accept: Ca
     `gram` has the products of the unlabelled uses, which have `scores`, and after them of the labelled ones.
     """
     size = len(scores)
-    factor = linalg.cholesky(gram[size:, size:] + _NOISE * np.eye(len(gram) - size), lower=True)
-    explained = linalg.solve_triangular(factor, gram[size:, :size], lower=True)
+    factor = scipy.linalg.cholesky(gram[size:, size:] + _NOISE * np.eye(len(gram) - size), lower=True)
+    explained = scipy.linalg.solve_triangular(factor, gram[size:, :size], lower=True)
     covariance, is_left = (gram[:size, :size] - explained.T @ explained).astype(np.float32), np.ones(size, np.bool_)
     while True:
         doubts, variances = doubt(scores, novelties).astype(np.float32), covariance.diagonal() + _NOISE

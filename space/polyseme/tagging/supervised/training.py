@@ -11,6 +11,7 @@ from polyseme.core.cancellation import cancellable
 from polyseme.errors import InputError, quoted
 from polyseme.features.extractor import FeatureExtractor
 from polyseme.features.matrix import Features
+from polyseme.schema.limits import Limits
 from polyseme.schema.results import LabelledInstance
 from polyseme.store.space import Space
 from polyseme.tagging.supervised.classifier import train_classifier
@@ -33,19 +34,24 @@ class TrainingSet:
     extractor: FeatureExtractor
     parser: Parser
     space: Space
+    limits: Limits
     instances: list[LabelledInstance] = field(default_factory=list)
     forms: list[str] = field(default_factory=list)
     parts: list[Features] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def read(self, batches: Iterable[Batch], known_words: Mapping[str, str]) -> None:
-        """Add instances. A form goes under one lemma, whatever the parser makes of it here and there."""
+    def read(self, batches: Iterable[Batch], known_words: Mapping[str, str], expected: int) -> None:
+        """Add instances. A form goes under one lemma, whatever the parser makes of it here and there.
+
+        If the features of the `expected` number would pass the limit, they are refused at the first batch.
+        """
         votes: dict[str, Counter[str]] = {}
         undecided: list[tuple[LabelledInstance, str]] = []
         recipe = self.options.recipe(self.extractor.constants)
         for batch in batches:
             contexts, (_, ids, _, starts, ends, lemmas, _) = batch.contexts, batch.row_fields()
-            self.parts.append(self.extractor.extract(batch, recipe, self.options.clues).features.off_heap())
+            self.parts.append(self.extractor.extract(batch, recipe, self.options.clues).features.quantised())
+            self.limits.check("max_training_bytes", expected * self.parts[-1].dense[:1].nbytes)
             for target, identifier, start, end, lemma in zip(contexts.targets, ids, starts, ends, lemmas, strict=True):
                 given, form = batch.instances[target.instance], spelling(contexts.parsed.tokens, target)
                 kept = LabelledInstance(given.content, start, end, identifier, lemma.lower(), given.pos, given.senses)
@@ -80,7 +86,7 @@ def train_model(name: str, dataset: TrainingSet, basis: Mapping[str, str | int])
     for row, instance in enumerate(instances):
         rows_of.setdefault(POOL if dataset.options.pooled else instance.lemma, []).append(row)
     features = Features.drain(dataset.parts, np.array(distinct)[np.concatenate(list(rows_of.values()))])
-    classifiers, results, done = {}, np.empty(len(instances)), 0
+    classifiers, results, done, size = {}, np.empty(len(instances)), 0, features.dense.nbytes
     is_blend = dataset.options.features == "blend"
     for word, rows in cancellable(rows_of.items()):
         senses = [instances[row].labels for row in rows]
@@ -88,6 +94,7 @@ def train_model(name: str, dataset: TrainingSet, basis: Mapping[str, str | int])
         own = features.take(np.arange(done, done := done + len(rows)))
         topics = partial(label_topics, lemma=word, parser=dataset.parser, space=dataset.space)
         classifiers[word], results[rows] = train_classifier(own, senses, topics if is_blend else None)
+        dataset.limits.check("max_training_bytes", size := size + classifiers[word].weights.nbytes)
     lemmas = [instance.lemma for instance in instances]
     # Commonest last, so that it wins; and a lemma always leads to itself.
     by_form = dict(pair for pair, _ in reversed(Counter(zip(dataset.forms, lemmas, strict=True)).most_common()))

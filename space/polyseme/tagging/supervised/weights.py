@@ -8,8 +8,7 @@ from scipy.sparse import csr_array
 
 from polyseme.core.arrays import Array, Floats, bounds_of, find_keys, owners
 from polyseme.features.matrix import Features
-
-_BLOCK = 64
+from polyseme.features.quantisation import BLOCK_SIZE, quantise
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,12 @@ class Weights:
     @classmethod
     def quantised(cls, dense: Floats, keys: Array, sparse: Floats) -> Self:
         """`dense` and `sparse` have a column for each function."""
-        padded = np.zeros((dense.shape[1], -(-len(dense) // _BLOCK) * _BLOCK), np.float32)
-        padded[:, : len(dense)] = dense.T
-        blocks = padded.reshape(len(padded), padded.shape[1] // _BLOCK, _BLOCK)
-        steps = np.maximum(np.abs(blocks).max(axis=2, keepdims=True) / 127, np.float32(1e-30))
-        return cls(np.rint(blocks / steps).astype(np.int8), steps, keys, sparse.astype(np.float16))
+        blocks = quantise(dense.T)
+        return cls(blocks["codes"].copy(), blocks["step"][..., None].copy(), keys, sparse.astype(np.float16))
+
+    @property
+    def nbytes(self) -> int:
+        return self.codes.nbytes + self.steps.nbytes + self.keys.nbytes + self.sparse.nbytes
 
     def apply(self, features: Features) -> Floats:
         """The value of each function for each row."""
@@ -49,5 +49,5 @@ class Weights:
         return direction @ self._dense(features)[:count], sparse
 
     def _dense(self, features: Features) -> Floats:
-        values: Floats = (self.codes * self.steps).reshape(len(self.codes), self.codes.shape[1] * _BLOCK)
+        values: Floats = (self.codes * self.steps).reshape(len(self.codes), self.codes.shape[1] * BLOCK_SIZE)
         return values[:, : features.dense.shape[1]]
