@@ -20,6 +20,9 @@ from polyseme.schema.limits import Limits
 from polyseme.text.morphology import Morphology
 from polyseme.text.spelling import with_spaces
 
+# Towards the limit on an answer, each in proportion to its memory.
+_VALUES_IN_A_CONTAINER, _VALUES_IN_A_CELL, _CHARACTERS_IN_A_VALUE = 20, 4, 3
+
 
 def read_file(request: requests.ReadFileRequest, limits: Limits, morphology: Morphology) -> results.FileRecords:
     records = []
@@ -69,8 +72,14 @@ def _sized_records(request: requests.ReadFileRequest, limits: Limits) -> Iterato
     """Each record, and how many values it counts for."""
     total = 0
     for record in cancellable(records_in(io.BytesIO(request.content), request.name, _options(request))):
-        # An instance is some ten values to hold, and may repeat a long text or heading.
-        size = 10 + len(record.cells) + (len(str(record.instance)) + len(str(record.cells))) // 8
+        # It may repeat a long text or heading, or hold lists and objects.
+        shown = f"{record.instance}{record.cells}"
+        containers = shown.count("{") + shown.count("[")
+        size = (
+            _VALUES_IN_A_CONTAINER * containers
+            + _VALUES_IN_A_CELL * len(record.cells)
+            + len(shown) // _CHARACTERS_IN_A_VALUE
+        )
         limits.check("max_answer_values", total := total + size)
         yield record, size
 

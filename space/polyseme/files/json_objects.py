@@ -6,10 +6,11 @@ from typing import Any
 
 import orjson
 
+from polyseme.core.json_size import has_more_containers, most_containers
 from polyseme.errors import quoted
 from polyseme.files import label_studio
 from polyseme.files.headings import COLUMN_NAMES
-from polyseme.files.records import Fields, InputFile, ReadOptions, Record, bad_file
+from polyseme.files.records import Fields, InputFile, ReadOptions, Record, bad_file, too_large
 from polyseme.files.targets import with_checked_target_fields
 from polyseme.schema.instances import holds_spans
 
@@ -28,7 +29,7 @@ def read_lines(file: InputFile) -> Iterator[Record]:
 def read_array(file: InputFile) -> Iterator[Record]:
     """It is read whole. A record's `line` is the number of its item, which may also be a text or a list of tokens."""
     try:
-        items = orjson.loads("".join(file.lines()))
+        items = _decoded("".join(file.lines()), file)
     except orjson.JSONDecodeError as error:
         detail = f"this is not one JSON array ({_fault(error)}). Mend it, or give one object on each line."
         raise bad_file(file.name, detail, error.lineno) from None
@@ -46,10 +47,18 @@ def _lines(file: InputFile) -> Iterator[tuple[int, Any]]:
         try:
             if line.strip():
                 # Files that were joined end to end have a byte-order mark before each part.
-                yield number, orjson.loads(line.removeprefix("\ufeff"))
+                yield number, _decoded(line.removeprefix("\ufeff"), file)
         except orjson.JSONDecodeError as error:
             detail = f"this is not a JSON object ({_fault(error)}). {_REMEDY}"
             file.options.on_bad_line(bad_file(file.name, detail, number))
+
+
+def _decoded(json: str, file: InputFile) -> Any:
+    if most_bytes := file.options.most_unpacked:
+        most = most_containers(most_bytes)
+        if has_more_containers(json.encode(errors="replace"), most):
+            raise too_large(file.name, f"this has over {most:,} objects and lists")
+    return orjson.loads(json)
 
 
 def _fault(error: orjson.JSONDecodeError) -> str:

@@ -1,7 +1,10 @@
 """Parquet, through PyArrow. Rows are read a few at a time, however large the file's row groups."""
 
 import io
+import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
@@ -9,9 +12,10 @@ from typing import Any
 
 from polyseme.core.extras import require_tables
 from polyseme.errors import quoted
+from polyseme.files import parquet_probe
 from polyseme.files.additions import Additions
 from polyseme.files.cells import cell_text, is_nested
-from polyseme.files.records import InputFile, Table, TableRow, bad_file, check_unpacked
+from polyseme.files.records import InputFile, Table, TableRow, bad_file, check_unpacked, unpacks_past
 from polyseme.files.signatures import PARQUET
 
 _BUFFER_BYTES = 1 << 16
@@ -28,6 +32,8 @@ def read_table(file: InputFile, wanted: Sequence[str]) -> Table:
     """A row's `line` is its number, from 1."""
     parquet = _open(file)
     schema, size = parquet.schema_arrow, _ROWS_UNDER_A_LIMIT if file.options.most_unpacked else _ROWS_AT_ONCE
+    if most_bytes := file.options.most_unpacked:
+        _check_batches(file, parquet, most_bytes)
 
     def rows() -> Iterator[TableRow]:
         done = 0
@@ -47,12 +53,30 @@ def _open(file: InputFile) -> Any:
 
     with _reading(file.name):
         parquet = ParquetFile(file.binary, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-        # A column's own metadata is left alone: PyArrow aborts the process if that is damaged.
-        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-        # Values that repeat take next to no room in the file, but some in memory.
-        size = sum(max(group.total_byte_size, 8 * group.num_rows * group.num_columns) for group in groups)
-        check_unpacked(size, file.options.most_unpacked, file.name)
+        check_unpacked(_declared_size(parquet), file.options.most_unpacked, file.name)
         return parquet
+
+
+def _declared_size(parquet: Any) -> int:
+    # A column's own metadata is left alone: PyArrow aborts the process if that is damaged.
+    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    # Values that repeat take next to no room in the file, but some in memory.
+    return sum(max(group.total_byte_size, 8 * group.num_rows * group.num_columns) for group in groups)
+
+
+def _check_batches(file: InputFile, parquet: Any, most_bytes: int) -> None:
+    """If a batch of rows could unpack to more than the limit, the file is first read by a process of its own."""
+    has_lists = any(parquet.schema.column(at).max_repetition_level for at in range(parquet.metadata.num_columns))
+    if not has_lists and _declared_size(parquet) * _ROWS_UNDER_A_LIMIT <= most_bytes:
+        return
+    file.binary.seek(0)
+    command = [sys.executable, "-P", parquet_probe.__file__, str(_ROWS_UNDER_A_LIMIT), str(most_bytes)]
+    # PyArrow's own allocator reserves gigabytes that it does not use.
+    variables = os.environ | {"ARROW_DEFAULT_MEMORY_POOL": "system"}
+    probe = subprocess.run(command, input=file.binary.read(), capture_output=True, env=variables, check=False)
+    # Other failures are met again here, and named. A signal is an abort, or the system's answer to lack of memory.
+    if probe.returncode == parquet_probe.TOO_LARGE or probe.returncode < 0:
+        raise unpacks_past(most_bytes, file.name)
 
 
 @contextmanager

@@ -106,8 +106,16 @@ class InputFile:
 
 def check_unpacked(size: int, most_bytes: int | None, name: str) -> None:
     if most_bytes is not None and size > most_bytes:
-        remedy = "Give a part of it, or use the command line, which reads any amount."
-        raise LimitError("max_unpacked_bytes", f"{name}: this unpacks to over {most_bytes:,} bytes. {remedy}")
+        raise unpacks_past(most_bytes, name)
+
+
+def unpacks_past(most_bytes: int, name: str) -> LimitError:
+    return too_large(name, f"this unpacks to over {most_bytes:,} bytes")
+
+
+def too_large(name: str, reason: str) -> LimitError:
+    remedy = "Give a part of it, or use the command line, which reads any amount."
+    return LimitError("max_unpacked_bytes", f"{name}: {reason}. {remedy}")
 
 
 def bad_file(name: str, detail: str, line: int | None = None, code: str = "invalid_file") -> InputError:

@@ -18,7 +18,16 @@ from polyseme.errors import InputError, PolysemeError, quoted
 from polyseme.files.additions import Additions
 from polyseme.files.cells import cell_text, is_blank
 from polyseme.files.headings import distinct_headings, find_header, no_header
-from polyseme.files.records import SAMPLE_SIZE, InputFile, Table, TableRow, bad_file, check_unpacked, no_input
+from polyseme.files.records import (
+    SAMPLE_SIZE,
+    InputFile,
+    Table,
+    TableRow,
+    bad_file,
+    check_unpacked,
+    no_input,
+    too_large,
+)
 from polyseme.files.signatures import ZIP
 
 MOST_ROWS = 1_048_576
@@ -29,6 +38,10 @@ _EXACT = 10**15
 # XML cannot hold these, so the format spells them as in _x001B_, and escapes a text that looks like that.
 _UNWRITABLE = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPED = re.compile(r"_x(00[015][0-9A-Fa-f]|FFF[EF])_")
+# A workbook that is changed is held whole, at some 400 bytes a cell. A limit on bytes allows one cell for this many.
+_BYTES_FOR_A_CELL = 24
+_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
+_RANGE = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=["']([^"'<>]*)""")
 
 
 class _Sheet(NamedTuple):
@@ -159,11 +172,33 @@ def check_fits(rows: int, columns: int) -> None:
         raise InputError("sheet_too_large", f"{detail} Write CSV or Parquet.")
 
 
+def _check_cells(file: InputFile, added: int) -> None:
+    """openpyxl also makes a cell for each place in a range that is merged or linked."""
+    from openpyxl.utils import range_boundaries
+
+    if not file.options.most_unpacked:
+        return
+    most, cells = file.options.most_unpacked // _BYTES_FOR_A_CELL, added
+    with _reading(file.name):
+        archive = ZipFile(file.binary)
+        for part in (archive.read(name) for name in archive.namelist() if name.endswith(".xml")):
+            cells += sum(1 for _ in _CELL.finditer(part))
+            for found in _RANGE.finditer(part):
+                left, top, right, bottom = (bound or 0 for bound in range_boundaries(found[1].decode()))
+                cells += (abs(right - left) + 1) * (abs(bottom - top) + 1)
+    if cells > most:
+        raise too_large(file.name, f"with the new columns, this would have over {most:,} cells")
+
+
 def add_columns(file: InputFile, wanted: Sequence[str], additions: Additions) -> bytes:
     """Further copies of a row go below the table, since a row that moved would break the formulas that refer to it."""
     title, header_line, table = _find_sheet(file, wanted)
     values = {line: cells for line, cells in table.rows if not all(map(is_blank, cells))}
     filled = (at + 1 for row in (table.headings, *values.values()) for at, one in enumerate(row) if not is_blank(one))
+    new_cells = sum(
+        len(own) * len(additions.names) + (len(own) - 1) * len(values[line]) for line, own in additions.by_line.items()
+    )
+    _check_cells(file, new_cells)
     sheet = (book := _load(file))[title]
     placed = additions.placed(table.headings, max([*filled, *(merged.max_col for merged in sheet.merged_cells.ranges)]))
     keys, last = distinct_headings([heading.strip() for heading in table.headings]), max(values)
