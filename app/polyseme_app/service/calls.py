@@ -1,6 +1,7 @@
 """The operations over HTTP. Bodies pass through as bytes: workers decode, check and answer them."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -32,8 +33,8 @@ class Call:
         try:
             if OPERATIONS[self.operation].writes:
                 check_may_write(self.settings)
-            with self.pool.admission():
-                body = await self._body(scope, receive)
+            with self.pool.admission() as hold:
+                body = await self._body(scope, receive, hold)
                 name = scope.get("path_params", {}).get("argument")
                 status, answer = await unless_disconnected(receive, self.pool.run(self.operation, name, body))
             response = _response(status, answer)
@@ -41,7 +42,7 @@ class Call:
             response = problem_response(error)
         await response(scope, receive, send)
 
-    async def _body(self, scope: Scope, receive: Receive) -> bytes:
+    async def _body(self, scope: Scope, receive: Receive, hold: Callable[[int], None]) -> bytes:
         if scope["method"] in ("GET", "HEAD"):
             return wire.encode(dict(QueryParams(scope["query_string"])))
         if query := scope["query_string"]:
@@ -67,6 +68,7 @@ class Call:
                 raise MalformedError("incomplete_body", "The connection closed before the body was whole.")
             blocks.append(message["body"])
             self.settings.check("max_body_bytes", size := size + len(blocks[-1]))
+            hold(size)
             if not message["more_body"]:
                 return b"".join(blocks)
 

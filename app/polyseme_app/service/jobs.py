@@ -13,8 +13,8 @@ SHORT_BODY = 16_000
 
 _SMALL_BODY = 4_000
 _MICRO_BATCH_SIZE = 32
-# It retrains a whole model, however little it is sent.
-_ALWAYS_LONG = "add_instances"
+# However little they are sent, these may read a whole model's instances, or unpack a large file.
+_ALWAYS_LONG = frozenset({"add_instances", "suggest", "read_file", "write_file"})
 
 
 @dataclass(eq=False)
@@ -45,7 +45,7 @@ class Jobs:
         is_small = OPERATIONS[operation].items == "instances" and len(body) <= _SMALL_BODY
         job = self._open_batches.get(operation) if is_small else None
         if job is None or len(job.bodies) == _MICRO_BATCH_SIZE:
-            self.waiting.append(job := Job(operation, name, shard, len(body) > SHORT_BODY or operation == _ALWAYS_LONG))
+            self.waiting.append(job := Job(operation, name, shard, len(body) > SHORT_BODY or operation in _ALWAYS_LONG))
             if is_small:
                 self._open_batches[operation] = job
         job.bodies.append(body)

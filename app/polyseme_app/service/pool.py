@@ -6,7 +6,7 @@ when those might be held up. So long work never delays them, and no core is shar
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
 
@@ -23,6 +23,8 @@ from polyseme_app.workers.sharding import Shard, join_shards
 
 _RESTART_PAUSE = 2.0
 _FLUSH_SECONDS = 0.2
+# Beside a body of the largest size for each worker, there is room for this many to wait.
+_LARGEST_BODIES_WAITING = 2
 # A job can be slow though its body is short: a model may need retraining, or a lookup its tables.
 _SECONDS_BEFORE_SPARE = 0.25
 
@@ -40,7 +42,7 @@ class Pool:
         self._workers: list[Worker | None] = [None] * (self.size + 1)
         """The last is the spare."""
         self._timer: asyncio.TimerHandle | None = None
-        self.admitted = self.renewed = 0
+        self.admitted = self.renewed = self._body_bytes = 0
 
     @property
     def alive(self) -> int:
@@ -65,17 +67,26 @@ class Pool:
                 await asyncio.sleep(_FLUSH_SECONDS)
 
     @contextmanager
-    def admission(self) -> Iterator[None]:
-        """A place in the queue, taken before a body is read so that waiting bodies are bounded too."""
-        limit = self._settings.max_waiting_requests
+    def admission(self) -> Iterator[Callable[[int], None]]:
+        """A place in the queue, taken before a body is read. Call what it gives with the body's size as that grows."""
+        limit, held = self._settings.max_waiting_requests, 0
         if self.admitted >= limit + self.size:
             detail = f"{limit} requests are waiting already, which is the limit. Try again in a moment."
             raise UnavailableError("busy", detail)
+
+        def hold(size: int) -> None:
+            nonlocal held
+            self._body_bytes, held = self._body_bytes + size - held, size
+            room = (self.size + _LARGEST_BODIES_WAITING) * self._settings.max_body_bytes
+            if size > SHORT_BODY and self._body_bytes > room:
+                detail = f"Requests of {room:,} bytes are in hand already, which is the limit. Try again in a moment."
+                raise UnavailableError("busy", detail)
+
         self.admitted += 1
         try:
-            yield
+            yield hold
         finally:
-            self.admitted -= 1
+            self.admitted, self._body_bytes = self.admitted - 1, self._body_bytes - held
 
     async def run(self, operation: str, name: str | None, body: bytes) -> tuple[int, list[Part]]:
         """A status, and a body in parts. Cancelling it drops work that waits, and stops work that has begun."""

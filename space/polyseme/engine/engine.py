@@ -1,6 +1,7 @@
 """The engine, with a method for each operation."""
 
 import copy
+from collections.abc import Sized
 from dataclasses import fields, replace
 from importlib.metadata import version
 from typing import Any
@@ -25,7 +26,7 @@ from polyseme.schema import requests, results
 from polyseme.schema.limits import UNLIMITED
 from polyseme.schema.operations import OPERATIONS
 from polyseme.schema.options import ClueOptions
-from polyseme.schema.validation import checked
+from polyseme.schema.validation import checked, without_surplus_keys
 from polyseme.store import hdf5
 from polyseme.store.named_files import NamedFiles
 from polyseme.text.concordance import SIDE_CHARACTERS, concordance
@@ -55,7 +56,8 @@ class Engine:
         request_type = OPERATIONS[operation].request
         arguments: list[Any] = [] if name is None else [name]
         if request_type:
-            arguments.append(checked(request_type, body))
+            self._check_lengths(body)
+            arguments.append(checked(request_type, without_surplus_keys(body)))
         with collecting_seldom():
             return getattr(self, operation)(*arguments)
 
@@ -165,7 +167,6 @@ class Engine:
     def put_dictionary(self, name: str, request: requests.DictionaryRequest) -> results.DictionaryCard:
         self._dictionaries.check_name(name)
         _check_unused(name, self._models.store, "model")
-        self._reader.limits.check("max_training_instances", len(request.senses))
         if request.extends:
             check_additions(request.senses, self.resources.wordnet, self.resources.bundled_reader.parser)
         self._dictionaries.save(results.Dictionary(name, request.senses, request.extends))
@@ -201,6 +202,12 @@ class Engine:
             path_steps=path_steps(),
             fingerprints=fingerprints(self.resources),
         )
+
+    def _check_lengths(self, body: Any) -> None:
+        """Before the lists are validated, which makes an object of each item."""
+        for field, limit in (("pairs", "max_instances"), ("senses", "max_training_instances")):
+            if isinstance(body, dict) and isinstance(items := body.get(field), Sized):
+                self._reader.limits.check(limit, len(items))
 
     def _check_is_open(self, model: str) -> None:
         if self._is_public and model in self._dictionaries:

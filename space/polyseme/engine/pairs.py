@@ -17,7 +17,6 @@ _PAIRS_AT_ONCE = 500
 
 def similarities(resources: Resources, request: SimilarityRequest) -> Answer[Similarity]:
     reader, extractor = resources.reader, resources.extractors[request.encoder]
-    reader.limits.check("max_instances", len(request.pairs))
     answer: Answer[Similarity] = Answer([], [])
     for first in range(0, len(request.pairs), _PAIRS_AT_ONCE):
         pairs = request.pairs[first : first + _PAIRS_AT_ONCE]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from polyseme.schema.instances import Label, Name, Tag
+from polyseme.schema.instances import Label, Many, Name, Tag
 
 
 class DictionarySense(BaseModel):
@@ -19,7 +19,7 @@ class DictionarySense(BaseModel):
         "", description="Needed, unless the dictionary extends WordNet and the label is one of WordNet's."
     )
     hypernym: Name | None = Field(None, description="With `extends`: a more general synset, such as company.n.01.")
-    examples: list[Annotated[str, Field(max_length=10_000)]] = Field(
+    examples: Many[Annotated[str, Field(max_length=10_000)]] = Field(
         [], description="Sentences that use the word. Square brackets may mark it."
     )
 

@@ -1,9 +1,17 @@
 """An instance: a text and, optionally, the word meant in it."""
 
 import unicodedata
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SkipValidation, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SkipValidation,
+    StringConstraints,
+    model_validator,
+)
 
 from polyseme.schema.tagsets import UniversalTag, universal_tag
 
@@ -24,6 +32,9 @@ def _int_as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
+Item = TypeVar("Item")
+# Checking stops at the first wrong item: errors for millions of them would fill the memory.
+Many = Annotated[list[Item], Field(fail_fast=True)]
 # Any constraint also makes pydantic refuse lone surrogates.
 Text = Annotated[str, StringConstraints(min_length=0)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
@@ -37,9 +48,9 @@ class InstanceFields(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
 
     text: Text | None = None
-    tokens: list[Text] | None = Field(None, description="In place of `text`; joined with single spaces.")
+    tokens: Many[Text] | None = Field(None, description="In place of `text`; joined with single spaces.")
     word: Name | None = Field(None, description="A form or a lemma, in any case; may be several words.")
-    words: list[Name] | None = Field(None, description="Every use of any of these; none is no error.")
+    words: Many[Name] | None = Field(None, description="Every use of any of these; none is no error.")
     occurrence: int | None = Field(None, ge=1, description="Which use of `word`, from 1.")
     start: int | None = Field(None, description="In code points.")
     end: int | None = Field(None, description="In code points, exclusive.")
@@ -47,9 +58,9 @@ class InstanceFields(BaseModel):
     id: Identifier | None = Field(None, description="Echoed in the answer.")
     lemma: Name | None = Field(None, description="Overrides the parser.")
     pos: Tag | None = Field(None, description="Overrides the parser.")
-    candidates: list[Name] | None = Field(None, max_length=1_000, description="For /substitutes: the words to rank.")
-    label: Label | list[Label] | None = Field(None, description="The sense, for training and scoring.")
-    labels: list[Label] | None = Field(None, description="Several senses, any of which is right.")
+    candidates: Many[Name] | None = Field(None, max_length=1_000, description="For /substitutes: the words to rank.")
+    label: Label | Many[Label] | None = Field(None, description="The sense, for training and scoring.")
+    labels: Many[Label] | None = Field(None, description="Several senses, any of which is right.")
     # Checked where it is used, since to any other call it is a field of the user's own.
     group: SkipValidation[str | int | None] = Field(None, description="For /cluster: such as a year or a source.")
 

@@ -1,5 +1,6 @@
 """Checking a value against its type, with errors that a person can act on."""
 
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -9,6 +10,9 @@ from polyseme.schema.instances import InstanceFields
 from polyseme.schema.options import ClueOptions
 
 Model = TypeVar("Model", bound=BaseModel)
+
+# More than any request has options, or may have columns.
+_MOST_KEYS = 200
 
 
 def checked(model: type[Model], value: Any) -> Model:
@@ -40,6 +44,16 @@ def checked(model: type[Model], value: Any) -> Model:
         raise InputError("invalid_field", f"Expected an object, not {shown}.")
     wanted = [e["msg"].removeprefix("Input ") for e in errors if _field(e["loc"]) == field]
     raise InputError("invalid_field", f"{field} is {shown}, but {', or '.join(wanted)}.")
+
+
+def without_surplus_keys(body: Any) -> Any:
+    """Of a request's keys, and of those of its objects, enough to be refused. Each would get an error of its own."""
+    if not isinstance(body, dict):
+        return body
+    return {
+        key: dict(islice(value.items(), _MOST_KEYS)) if isinstance(value, dict) and len(value) > _MOST_KEYS else value
+        for key, value in islice(body.items(), _MOST_KEYS)
+    }
 
 
 def _field(location: tuple[int | str, ...]) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Base64Bytes, Field, model_validator
 
-from polyseme.schema.instances import Name, Text
+from polyseme.schema.instances import Many, Name, Text
 from polyseme.schema.requests.base import Request
 
 Cell = Text | Annotated[int, Field(ge=-(2**63), lt=2**63)] | float | None
@@ -18,7 +18,7 @@ class ReadFileRequest(Request):
     group_column: Name | None = Field(None, description="The heading of the groups to compare, if not group.")
     sheet: Name | None = Field(None, description="Of a workbook in which several have sentences.")
     encoding: Name | None = Field(None, description="Of a file that is not in Unicode.")
-    ignore_columns: list[Name] = Field([], max_length=100, description="Headings that mean something else here.")
+    ignore_columns: Many[Name] = Field([], max_length=100, description="Headings that mean something else here.")
     word: Name | None = Field(None, description="The word that will be looked for, which `start` and `end` must mark.")
     only_word: bool = Field(
         False, strict=True, description="A record that marks another word than `word` loses its target and its label."
@@ -32,12 +32,12 @@ class ReadFileRequest(Request):
 
 
 class WriteFileRequest(ReadFileRequest):
-    columns: dict[Name, list[Cell]] = Field(
+    columns: dict[Name, Many[Cell]] = Field(
         min_length=1,
         max_length=100,
         description="The columns to add, by heading. Each has a value for every record that /read-file gives.",
     )
-    records: list[Annotated[int, Field(ge=0)]] | None = Field(
+    records: Many[Annotated[int, Field(ge=0)]] | None = Field(
         None,
         description="The position of each value's record, from 0, where a record may have none or several. "
         "Its row is written once for each, and at least once.",

@@ -4,7 +4,7 @@ from pydantic import (
     Field,
 )
 
-from polyseme.schema.instances import Name, Text
+from polyseme.schema.instances import Many, Name, Text
 from polyseme.schema.options import (
     ContentTag,
     PhraseKind,
@@ -44,7 +44,7 @@ class PreferencesRequest(Request):
 
 class CompositionalityRequest(Request):
     kind: PhraseKind | None = Field(None, description="By default, the kind that each phrase most often is.")
-    phrases: list[Name]
+    phrases: Many[Name]
     peers: int = Field(0, ge=0, le=20, description="How many phrases of the same verb or head to list beside each.")
 
 

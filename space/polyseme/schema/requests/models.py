@@ -7,7 +7,7 @@ from pydantic import (
     model_validator,
 )
 
-from polyseme.schema.instances import Label
+from polyseme.schema.instances import Label, Many
 from polyseme.schema.options import (
     ClueOptions,
     EncoderName,
@@ -17,7 +17,7 @@ from polyseme.schema.requests.base import ENCODER_HELP, InstancesRequest
 
 
 class LabelledRequest(InstancesRequest):
-    labels: list[Label | None] | None = Field(  # type: ignore[assignment]
+    labels: Many[Label | None] | None = Field(  # type: ignore[assignment]
         None,
         description="Beside `instances`: one for each, such as a clustering's. Null leaves that one out.",
     )

@@ -12,9 +12,12 @@ from pydantic import (
 
 from polyseme.errors import quoted
 from polyseme.schema.dictionaries import DictionarySense
-from polyseme.schema.instances import Instance, Name
+from polyseme.schema.instances import Instance, Many, Name
 from polyseme.schema.options import Count, EncoderName
 from polyseme.schema.requests.base import ENCODER_HELP, InstancesRequest, Request
+
+# Every sense of a word is scored for each of its uses. WordNet gives one at most 75.
+MOST_SENSES_OF_A_WORD = 5_000
 
 
 class DisambiguateRequest(InstancesRequest):
@@ -49,13 +52,13 @@ class Pair(BaseModel):
 
 
 class SimilarityRequest(Request):
-    pairs: list[Pair]
+    pairs: Many[Pair]
     on_error: Literal["raise", "skip"] = Field("raise", description="`skip` lists bad pairs under `errors`.")
     encoder: EncoderName = Field("fast", description=ENCODER_HELP)
 
 
 class DictionaryRequest(Request):
-    senses: list[DictionarySense] = Field(min_length=1)
+    senses: Many[DictionarySense] = Field(min_length=1)
     extends: Literal["wordnet"] | None = Field(
         None, description="Its senses compete with WordNet's, and every other word is tagged as usual."
     )
@@ -65,6 +68,10 @@ class DictionaryRequest(Request):
         [((lemma, _, label), count)] = Counter((s.headword, s.pos, s.label) for s in self.senses).most_common(1)
         if count > 1:
             raise ValueError(f"{quoted(lemma)} has the label {quoted(label)} {count} times. Give each sense its own")
+        [(lemma, count)] = Counter(sense.headword for sense in self.senses).most_common(1)
+        if count > MOST_SENSES_OF_A_WORD:
+            detail = f"{quoted(lemma)} has {count:,} senses, and the limit is {MOST_SENSES_OF_A_WORD:,}"
+            raise ValueError(f"{detail}. Check that lemma holds the word, and put its sentences under examples")
         if not self.extends and (bare := [sense for sense in self.senses if not sense.definition.strip()]):
             raise ValueError(f"{quoted(bare[0].label)} of {quoted(bare[0].lemma)} has no definition. Give it one")
         return self
