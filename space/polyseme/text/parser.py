@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import spacy
@@ -28,6 +28,7 @@ from polyseme.text.tokens import Tokens, tokenize
 _SENTENCES_AT_ONCE = 48
 # The sentence splitter is switched off, and the strings are only the words that the pipeline met in training.
 _UNUSED_BY_DEFAULT = ("senter", "strings")
+_PRODUCTS = "int8-v1"
 _BARE = {"nlp.tokenizer": {"@tokenizers": "polyseme.BareTokenizer.v1"}}
 
 
@@ -43,7 +44,7 @@ class Parser:
             self._nlp = _load(default_parser.default_parser(cache), *_UNUSED_BY_DEFAULT, config=_BARE)
         else:
             self._nlp = _load(name or f"blank:{language}")
-        meta = self._nlp.meta
+        self._cache, meta = cache, self._nlp.meta
         self.language: str = meta["lang"]
         self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
         self.morphology = Morphology(self._nlp)
@@ -57,7 +58,7 @@ class Parser:
     @cached_property
     def _pipeline(self) -> FastPipeline | StockPipeline:
         """The default one is prepared on first use, since looking a word up needs no parse."""
-        return FastPipeline(self._nlp)
+        return FastPipeline(self._nlp, self._cache / f"{self.name}-{_PRODUCTS}")
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,10 +71,12 @@ class Parser:
         return tokenize(texts, self.split_chunks)
 
     def parse(self, tokens: Tokens, sentences: Ints | None = None) -> Parse:
-        """Parse the sentences with these numbers, in rising order, or all of them."""
+        """Parse the sentences with these numbers, or all of them."""
         bounds = tokens.sentence_bounds
         if sentences is None:
             sentences = np.arange(len(bounds) - 1)
+        # Sentences of like length finish their transitions together.
+        sentences = sentences[np.argsort(bounds[sentences + 1] - bounds[sentences], kind="stable")]
         starts, ends = bounds[sentences], bounds[sentences + 1]
         parsed = ranges(starts, ends)[1]
         spaced = tokens.spaced.tolist()
@@ -85,11 +88,11 @@ class Parser:
 
         def spread(field: str) -> list[str]:
             values = list(chain.from_iterable(getattr(batch, field) for batch in batches))
-            if len(values) == len(tokens):
+            if len(values) == len(tokens) and len(sentences) == 1:
                 return values
             column = np.full(len(tokens), "", object)
             column[parsed] = values
-            return list(column)
+            return cast(list[str], column.tolist())
 
         heads = np.arange(len(tokens))
         if batches:
@@ -98,7 +101,7 @@ class Parser:
         if not self.has_dependencies:
             heads[parsed] = _chained(tokens)[parsed]
         parse = Parse(
-            tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, self.has_dependencies, self.scheme
+            tokens, self.morphology, np.sort(parsed), tags, pos, lemmas, deps, heads, self.has_dependencies, self.scheme
         )
         correct_homographs(parse)
         return parse

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy import attrs
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -57,18 +57,18 @@ class StockPipeline:
 
 
 class FastPipeline:
-    """`en_core_web_sm`, with spaCy's own transition system and the same results."""
+    """`en_core_web_sm`, with spaCy's own transition system, and its layers in 8 bits.
 
-    def __init__(self, nlp: Language) -> None:
+    The quantised layers are kept in files whose paths begin with `stem`.
+    """
+
+    def __init__(self, nlp: Language, stem: Path) -> None:
         parts: dict[str, Any] = dict(nlp.pipeline)
-        # A new word's other attributes, a dozen Python calls, would never be read.
-        vocab: Any = nlp.vocab
-        vocab.lex_attr_getters = {attrs.NORM: vocab.lex_attr_getters[attrs.NORM]}
-        self._encode = Tok2Vec(parts["tok2vec"].model)
+        self._encode = Tok2Vec(parts["tok2vec"].model, stem)
         softmax = parts["tagger"].model.get_ref("softmax")
         self._tag_weights, self._tag_bias = softmax.get_param("W").T.copy(), softmax.get_param("b")
         self._tags = np.array(parts["tagger"].labels, object)
-        self._transitions = Transitions(nlp)
+        self._transitions = Transitions(nlp, self._encode.variance, stem)
         self._attributes = Attributes(nlp)
 
     def __call__(self, words: Sequence[Word], sizes: Ints) -> Annotations:

@@ -16,13 +16,11 @@ from polyseme.building.encoder.scoring import SENSE_WIDTH, Situations
 from polyseme.building.encoder.student import sentence_batches
 from polyseme.building.encoder.training import EncoderTraining
 from polyseme.core.arrays import Array, Floats
+from polyseme.core.graphs import Graph, quantised_weights
 from polyseme.core.tables import Table
 from polyseme.encoders.fast.stored import TrainedEncoder
-from polyseme.encoders.graphs import Graph
 from polyseme.encoders.precise import roberta
 
-# Sums of 8-bit products saturate on processors without VNNI, unless one side keeps to 7 bits.
-_LARGEST_WEIGHT = 63
 _CLIPPED_PERCENT = 0.002
 _STEPS_A_DEVIATION = 6
 
@@ -99,9 +97,8 @@ def quantised_graph(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx
             zero = constant(f"{source}.zero", np.array(np.rint(-min(low, 0) / step), np.uint8))
             inputs = [source, constant(f"{source}.step", np.array(step)), zero]
             nodes.append(helper.make_node("QuantizeLinear", inputs, [f"{source}.codes"]))
-        matrix = numpy_helper.to_array(weights[name])
-        steps = np.abs(matrix).max(axis=0) / _LARGEST_WEIGHT
-        codes = constant(f"{name}.codes", np.rint(matrix / steps).astype(np.int8))
+        matrix, steps = quantised_weights(numpy_helper.to_array(weights[name]))
+        codes = constant(f"{name}.codes", matrix)
         inputs = [f"{source}.codes", codes, f"{source}.step", constant(f"{name}.steps", steps), f"{source}.zero"]
         nodes.append(helper.make_node("MatMulIntegerToFloat", inputs, [product], domain="com.microsoft"))
         graph.initializer.remove(weights[name])

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, ranges
+from polyseme.core.graphs import Graph
 from polyseme.core.terms import Terms, plain_terms, pool, project, removal
 from polyseme.encoders.candidates import CandidateLister, Candidates
 from polyseme.encoders.fast.inputs import Topics, near_words, suffixes, topics_around
 from polyseme.encoders.fast.sentences import SentenceStates, read_sentences
 from polyseme.encoders.fast.stored import TrainedEncoder, read_trained, word_vectors
-from polyseme.encoders.graphs import Graph
 from polyseme.encoders.inventory import SenseInventory
 from polyseme.encoders.protocol import Encode
 from polyseme.errors import StorageError

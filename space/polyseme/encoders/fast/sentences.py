@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, bounds_of, ranges
+from polyseme.core.graphs import Graph
 from polyseme.core.kernels import kernel
 from polyseme.core.terms import Terms
-from polyseme.encoders.graphs import Graph
 from polyseme.text.tokens import Tokens
 
 _ROWS_AT_ONCE = 512

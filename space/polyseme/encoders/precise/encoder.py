@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from polyseme.core.arrays import Floats, Ints
+from polyseme.core.graphs import Graph
 from polyseme.core.terms import Terms, plain_terms, project
 from polyseme.encoders.candidates import Candidates
 from polyseme.encoders.fast.encoder import FastEncoder
-from polyseme.encoders.graphs import Graph
 from polyseme.encoders.inventory import SenseInventory
 from polyseme.encoders.precise.pretrained import Transformer
 from polyseme.encoders.precise.roberta import PassageReader

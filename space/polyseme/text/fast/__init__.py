@@ -1,1 +1,1 @@
-"""Faster arithmetic under the weights of spaCy's `en_core_web_sm`, with the same results."""
+"""Faster arithmetic under the weights of spaCy's `en_core_web_sm`."""

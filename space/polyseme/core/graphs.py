@@ -1,9 +1,20 @@
-"""Running an exported network with ONNX Runtime."""
+"""Running a network with ONNX Runtime."""
 
 import os
 from collections.abc import Sequence
 
-from polyseme.core.arrays import Floats
+import numpy as np
+
+from polyseme.core.arrays import Array, Floats
+
+# Sums of 8-bit products saturate on processors without VNNI, unless one side keeps to 7 bits.
+_LARGEST_WEIGHT = 63
+
+
+def quantised_weights(matrix: Floats) -> tuple[Array, Floats]:
+    """A matrix as codes for an integer product, and the step of each column's codes."""
+    steps = np.abs(matrix).max(axis=0) / _LARGEST_WEIGHT
+    return np.rint(matrix / steps).astype(np.int8), steps
 
 
 class Graph:
@@ -12,7 +23,7 @@ class Graph:
     def __init__(self, model: bytes) -> None:
         # It reports its use to its makers, unless this is set before it loads.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        # Here, so that calls that need no encoder do not wait for it.
+        # Here, so that calls that need no network do not wait for it.
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -23,6 +34,6 @@ class Graph:
         self._options = onnxruntime.RunOptions()
         self._options.only_execute_path_to_fetches = True
 
-    def __call__(self, outputs: Sequence[str], **inputs: Floats) -> list[Floats]:
+    def __call__(self, outputs: Sequence[str], **inputs: Array) -> list[Floats]:
         found: list[Floats] = self._session.run(outputs, inputs, self._options)
         return found
