@@ -31,7 +31,7 @@ class SetEvidence:
         found = [next((value for key, value in self.by_key.items() if name.startswith(key)), -30) for name in names]
         return np.array(found, np.float32)
 
-    def attribute_evidence(self, candidates, weights):
+    def attribute_evidence(self, candidates, weights, directions):
         """Each target's evidence comes from the text's second token."""
         return [Terms(candidates.target, np.ones_like(candidates.target), weights * self.evidence(candidates))]
 

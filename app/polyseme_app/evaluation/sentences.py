@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.api import Api
-from polyseme.files.marked_sentences import A_NAME, read_marked_sentences
+from polyseme.files.marked_sentences import NAME_LABEL, read_marked_sentences
 from polyseme.schema.results import Disambiguation
 from polyseme.tagging.supervised.calibration import calibration_error
 from polyseme_app.evaluation.all_words import names_of
@@ -29,4 +29,4 @@ def evaluate_sentences(api: Api, path: Path, **options: Any) -> list[Fields]:
 def _answer(row: Disambiguation) -> tuple[set[str], float] | None:
     if row.senses:
         return names_of(row.senses[0]), row.senses[0].probability
-    return ({A_NAME}, row.name_probability or 1) if row.fallback == "name" else None
+    return ({NAME_LABEL}, row.name_probability or 1) if row.fallback == "name" else None

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Array, Floats, Ints, Mask, ranges, unit
+from polyseme.core.arrays import Array, Floats, Ints, ranges, unit
 from polyseme.core.tables import Table
 from polyseme.encoders.inventory import SenseInventory
 from polyseme.store import hdf5
@@ -24,7 +24,6 @@ WRITTEN = BUNDLED / "sense-groups.txt"
 
 # By cross-validation over the written words, this is the best that leaves over half as many groups as senses.
 _LEAST_PROBABILITY = 0.35
-_PERSON_LEXFILE = 18
 _PAIRS_AT_ONCE = 8_000
 _SYNSETS_HASHED = 1_000
 
@@ -53,11 +52,6 @@ class SenseGroups:
             return {"firsts": firsts}
 
         return hdf5.derived(cache / f"sense-groups-v1-{digest.hexdigest()[:16]}.h5", derive)["firsts"]
-
-
-def are_people(wordnet: WordNet, synsets: Ints) -> Mask:
-    """Whether each synset is one particular person."""
-    return np.asarray(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON_LEXFILE))
 
 
 def written_groups(wordnet: WordNet) -> dict[int, int]:
@@ -125,7 +119,7 @@ def _pair_features(wordnet: WordNet, vectors: Table, glosses: Table, first: Ints
             np.concatenate([cosines(slice(at, at + _PAIRS_AT_ONCE)) for at in range(0, len(a), _PAIRS_AT_ONCE)]),
             # By a derived word, and by WordNet's own groups of verbs.
             *map(are_linked, ("+\\", "$")),
-            are_people(wordnet, a) | are_people(wordnet, b),
+            wordnet.are_people(a) | wordnet.are_people(b),
             wordnet.letters[entry] == LETTERS.index("v"),
             np.log(sizes[entry]),
         ]

@@ -1,7 +1,6 @@
 """How sure a word's only sense is. The word may have another, which the inventory lacks."""
 
 import numpy as np
-from scipy.special import expit
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.core.terms import plain_terms, project
@@ -25,5 +24,6 @@ def lone_sense_features(inventory: SenseInventory, contexts: Contexts, senses: I
 def doubts(inventory: SenseInventory, contexts: Contexts, senses: Ints, weights: Weights) -> Floats:
     """For each target, the probability that its one sense is not the one meant: a logistic regression."""
     features = lone_sense_features(inventory, contexts, senses)
-    found: Floats = expit(weights["constant"] + sum(weights[name] * values for name, values in features.items()))
+    logits = weights["constant"] + sum(weights[name] * values for name, values in features.items())
+    found: Floats = (1 + np.tanh(logits / 2)) / 2
     return found

@@ -20,8 +20,8 @@ class Encoding(Protocol):
     def evidence(self, candidates: Candidates) -> Floats:
         """Each candidate's logit, without the prior."""
 
-    def attribute_evidence(self, candidates: Candidates, weights: Floats) -> list[Terms]:
-        """What each token adds to its target's sum of `weights` × evidence."""
+    def attribute_evidence(self, candidates: Candidates, weights: Floats, directions: Floats | None) -> list[Terms]:
+        """What each token adds to its target's sum of `weights` × evidence, plus what `attribute_vectors` gives."""
 
     def attribute_vectors(self, directions: Floats) -> list[Terms]:
         """What each token adds to the product of its target's vector with a direction."""

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, Mask, best_within, lengths, softmax_within, unit
-from polyseme.core.terms import Terms, plain_terms, project, removal
+from polyseme.core.tables import Table
+from polyseme.core.terms import Terms, plain_terms, pool, project, removal
 from polyseme.encoders.fast.inputs import near_words, topics_around
 from polyseme.encoders.inventory import SenseInventory
-from polyseme.encoders.protocol import Encoding
 from polyseme.store.fitted import Weights
 from polyseme.store.space import Space
 from polyseme.text.contexts import Contexts
@@ -25,12 +25,11 @@ from polyseme.text.names import NAME_TYPES, Name
 from polyseme.text.word_shapes import ALL_CAPITALS, CAPITAL, LOWER
 from polyseme.wordnet.candidates import name_of, name_probability
 from polyseme.wordnet.compilation import LETTERS
-from polyseme.wordnet.database import LETTER_OF_TAG, WordNet
+from polyseme.wordnet.database import LETTER_OF_TAG, PERSON_LEXFILE, WordNet
 from polyseme.wordnet.entries import A_NAME
 
-_PERSON_LEXFILE = 18
 _TYPE_OF_LEXFILE = np.full(45, NAME_TYPES.index("other"))
-_TYPE_OF_LEXFILE[[_PERSON_LEXFILE, 14, 15, 17]] = [
+_TYPE_OF_LEXFILE[[PERSON_LEXFILE, 14, 15, 17]] = [
     NAME_TYPES.index(t) for t in ("person", "organisation", "place", "place")
 ]
 _SUREST_NAME = 0.995
@@ -71,7 +70,8 @@ class Rivalry:
 
     inventory: SenseInventory
     contexts: Contexts
-    encoding: Encoding
+    vectors: Floats
+    """Each target's context vector."""
     names: Mapping[int, Name]
     target: Ints
     senses: Ints
@@ -97,10 +97,10 @@ class Rivalry:
         own = weights * self._is_original
         return (own - self._shares * np.bincount(self.target, own, len(self.contexts))[self.target]).astype(np.float32)
 
-    def attribute(self, weights: Floats) -> list[Terms]:
-        """What each token adds to a weighted sum of the added senses' scores, by the context vector and the topic."""
+    def attribute(self, weights: Floats) -> tuple[Terms, Floats] | None:
+        """Of a weighted sum of the added senses' scores: what each near word adds, and the gradient by `vectors`."""
         if not (self._added and (placements := self.inventory.placements)):
-            return []
+            return None
         inventory, chosen, (terms, units, norms) = self.inventory, self._added[0].candidate, self._near
         own, target = placements.where(self._numbers(chosen)), self.target[chosen]
         reliance = _reliance(own.examples)
@@ -112,7 +112,7 @@ class Rivalry:
             return ((reliance * by_examples + (1 - reliance) * by_definition) * weights[chosen])[:, None]
 
         best = self._best_synsets[target]
-        along = weight("context") * own.directions / lengths(self.encoding.vectors)[target, None]
+        along = weight("context") * own.directions / lengths(self.vectors)[target, None]
         along += (
             weight("hypernym")
             * inventory.vectors[inventory.wordnet.nearest[inventory.wordnet.synsets[self.senses[chosen]]]]
@@ -120,12 +120,13 @@ class Rivalry:
         along += weight("rival_context") * inventory.vectors[best] * (best >= 0)[:, None]
         topical = weight("definition") * own.definitions + weight("topic") * own.topics
         topical += weight("other_topic") * own.other_topics + weight("rival_gloss") * self._glosses(best)
-        directions, gradient = (np.zeros((len(self.contexts), v.shape[1]), np.float32) for v in (along, topical))
-        np.add.at(directions, target, along)
-        np.add.at(gradient, target, topical)
+        each = plain_terms(target, np.arange(len(target)))
+        directions, gradient = (
+            pool(each, None, Table(own.astype(np.float32), 1), len(self.contexts)) for own in (along, topical)
+        )
         parsed = self.contexts.parsed
         effects = removal(terms, parsed.rows, parsed.space.topical, units, norms, gradient)
-        return [terms._replace(weight=effects), *self.encoding.attribute_vectors(directions)]
+        return terms._replace(weight=effects), directions
 
     def _ordinary(self) -> Options:
         wordnet, senses = self.inventory.wordnet, self.senses
@@ -143,7 +144,7 @@ class Rivalry:
         target, senses = self.target[chosen], self.senses[chosen]
         synsets, rows = wordnet.synsets[senses], parsed.rows[self.contexts.head[target]]
         glosses, is_individual = self._glosses(synsets), wordnet.individuals[synsets]
-        is_person = wordnet.lexfiles[synsets] == _PERSON_LEXFILE
+        is_person = wordnet.lexfiles[synsets] == PERSON_LEXFILE
         is_one_word = (self.contexts.end - self.contexts.first)[target] == 1
         # A corpus mostly means one Einstein, and so gives that word a vector like his definition. It means many Marys.
         definitions = np.array([_definition(wordnet.original, parsed.space, synset) for synset in synsets.tolist()])
@@ -188,7 +189,7 @@ class Rivalry:
             self.target[chosen],
             self.senses[chosen],
         )
-        vectors, topics, best = self.encoding.vectors[target], self._topics[target], self._best_synsets[target]
+        vectors, topics, best = self.vectors[target], self._topics[target], self._best_synsets[target]
         each, synsets = np.arange(len(chosen)), wordnet.synsets[senses]
         evidence = {
             "added": np.ones(len(chosen)),
@@ -274,7 +275,7 @@ class Rivalry:
 
     @cached_property
     def _name_types(self) -> Floats:
-        even = np.full(len(NAME_TYPES), 1 / len(NAME_TYPES))
+        even = [1 / len(NAME_TYPES)] * len(NAME_TYPES)
         return np.array([name.types if (name := name_of(t, self.names)) else even for t in self.contexts.targets])
 
     @cached_property

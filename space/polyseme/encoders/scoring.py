@@ -81,16 +81,15 @@ class SenseScorer:
             probabilities[contested] = rivalry.probabilities()
 
         def attribute(weights: Floats) -> list[Terms]:
-            own, by_rivals = weights.astype(np.float32), []
+            own, by_topic, directions = weights.astype(np.float32), [], None
             if rivalry:
                 own[contested] = rivalry.logit_weights(weights[contested])
-                by_rivals = [
-                    terms._replace(target=owners[terms.target]) for terms in rivalry.attribute(weights[contested])
-                ]
-            return [
-                *logits.encoding.attribute_evidence(logits.candidates, own / self.calibration.temperature),
-                *by_rivals,
-            ]
+                if by_added := rivalry.attribute(weights[contested]):
+                    directions = np.zeros_like(logits.encoding.vectors)
+                    terms, directions[owners] = by_added
+                    by_topic = [terms._replace(target=owners[terms.target])]
+            scaled = own / self.calibration.temperature
+            return [*logits.encoding.attribute_evidence(logits.candidates, scaled, directions), *by_topic]
 
         return Scores(logits.encoding, target, logits.senses, probabilities, attribute)
 
@@ -108,12 +107,13 @@ class SenseScorer:
     ) -> tuple[Rivalry | None, Ints, Ints]:
         """Among the targets that have a rival, if any has. Also gives their candidates' places, and their own."""
         target = logits.candidates.target
-        owners = np.unique(target[logits.senses != logits.candidates.senses])
-        if not len(contested := np.flatnonzero(np.isin(target, owners)) if len(owners) else owners):
+        has_rival = np.bincount(target, logits.senses != logits.candidates.senses) > 0
+        owners, contested = np.flatnonzero(has_rival), np.flatnonzero(has_rival[target])
+        if not len(owners):
             return None, contested, owners
         some = contexts.subset(owners.tolist())
         columns = (owners.searchsorted(target[contested]), logits.senses[contested], logits.values[contested])
-        return Rivalry(self.inventory, some, self.encode(some), names, *columns), contested, owners
+        return Rivalry(self.inventory, some, logits.encoding.vectors[owners], names, *columns), contested, owners
 
     def _logits(
         self,

@@ -23,8 +23,9 @@ from polyseme.text.targets import content_words
 
 Explained = TypeVar("Explained", Disambiguation, TokenVector)
 
+TARGETS_AT_ONCE = 512
+
 _CHARACTERS_AT_ONCE = 60_000
-_TARGETS_AT_ONCE = 512
 # Up to this many targets, parsing is quick enough that no estimate is needed.
 _TARGETS_COUNTED_EXACTLY = 20_000
 # Prose has 1.3 to 1.8 targets for each word that is all letters and no stop word.
@@ -96,8 +97,9 @@ class InstanceStream:
         single: bool = False,
         reach: int = 0,
         row_size: RowSize | None = None,
+        at_once: int = TARGETS_AT_ONCE,
     ) -> Iterator[Batch]:
-        """See `TargetFinder` for the options. `row_size` counts towards the limit on an answer."""
+        """Of up to `at_once` targets. `row_size` counts towards the limit on an answer; see `TargetFinder` too."""
         if row_size and not isinstance(unnamed, Matcher):
             self._check_estimated_size(row_size.flat)
         find_targets = TargetFinder(
@@ -116,8 +118,8 @@ class InstanceStream:
                     self._count_ahead(groups[done:], find_targets, row_size)
                     row_size = None
             parsed = ParsedTexts(parse, self._reader.space)
-            for first in cancellable(range(0, len(targets), _TARGETS_AT_ONCE)):
-                yield Batch(Contexts(parsed, targets[first : first + _TARGETS_AT_ONCE]), instances, positions)
+            for first in cancellable(range(0, len(targets), at_once)):
+                yield Batch(Contexts(parsed, targets[first : first + at_once]), instances, positions)
 
     def count(self, values: int) -> None:
         """Add to the size of the answer, and refuse the request if that is now past the limit."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from polyseme.encoders.coarse import SenseGroups
 from polyseme.engine.answer_size import RowSize, list_values, text_values
-from polyseme.engine.batches import InstanceReader
+from polyseme.engine.batches import TARGETS_AT_ONCE, InstanceReader
 from polyseme.engine.resources import Resources
 from polyseme.engine.row_writers import collected
 from polyseme.errors import InputError, quoted
@@ -32,6 +32,8 @@ from polyseme.wordnet.pagerank import wordnet_pagerank
 # About what a row holds: its own fields, its clues and its senses.
 _VALUES_IN_A_ROW = 60
 _SENSES_IN_A_ROW = 5
+# A target takes far less memory there than under a user's model or dictionary.
+_WORDNET_TARGETS_AT_ONCE = 2_048
 _TAGGERS_KEPT = 16
 # Each takes some 30 MB.
 _INVENTORIES_KEPT = 4
@@ -65,7 +67,8 @@ class Disambiguator:
             tagger = self._coarse(tagger)
         stream = replace(reader, limits=limits).stream(request)
         row_size = _row_size(tagger, request.top, self._long_senses(tagger))
-        batches = stream.batches(unnamed=tagger.default_targets, row_size=row_size)
+        at_once = _WORDNET_TARGETS_AT_ONCE if request.model.lower() == "wordnet" else TARGETS_AT_ONCE
+        batches = stream.batches(unnamed=tagger.default_targets, row_size=row_size, at_once=at_once)
         rows = (
             build_rows(
                 tagger,

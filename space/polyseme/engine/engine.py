@@ -71,6 +71,7 @@ class Engine:
             strongest_clues(batch.contexts, joined(blocks.attribute(blocks.features.dense, blocks.features.values)))
         if self._reader.space.language == "en":
             self._disambiguate(requests.DisambiguateRequest(text="The bank shut."), UNLIMITED)
+            self.resources.inventory().finder.multiwords.load()
 
     def token_vector(self, request: requests.TokenVectorRequest) -> results.Answer[results.TokenVector]:
         stream = self._reader.stream(request)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from polyseme.files.records import Fields, bad_file
 
-A_NAME = "name"
+NAME_LABEL = "name"
 
 _LINE = re.compile(r"(\S+%[^\t]+|\S+\.[nvasr]\.[^\t]+|name)\t(.*)\[(.+)\](.*)")
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.core.arrays import Floats, Ints, Mask, unit
-from polyseme.encoders.coarse import SenseGroups, are_people
+from polyseme.encoders.coarse import SenseGroups
 from polyseme.encoders.inventory import SenseInventory
 from polyseme.features.dense_blocks import wide
 from polyseme.features.sense_blocks import SenseDistributions
@@ -48,7 +48,7 @@ class Evidence:
         The people in WordNet count as names, since the encoder takes any namesake for one of them.
         """
         found = self.probabilities.tocoo()
-        kept = ~are_people(self.inventory.wordnet, self.inventory.wordnet.synsets[found.col])
+        kept = ~self.inventory.wordnet.are_people(self.inventory.wordnet.synsets[found.col])
         groups, column = np.unique(self.groups.of(found.col[kept]), return_inverse=True)
         table = sparse.csc_array((found.data[kept], (found.row[kept], column)), (len(self.vectors), len(groups)))
         likeliest = table[:, np.argsort(-table.sum(axis=0), kind="stable")[:most]].toarray()

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.core.arrays import Ints
-from polyseme.encoders.coarse import are_people
 from polyseme.induction.evidence import Evidence
 
 _LEAST_SUPPORT = 0.5
@@ -54,7 +53,7 @@ def _supported_sense(evidence: Evidence, words: Sequence[Collection[str]]) -> in
     if support.max() <= _LEAST_SUPPORT * max(support.sum(), _LEAST_VOTERS * len(words)):
         return None
     sense = int(senses[np.where(groups == support.argmax(), totals[senses], 0).argmax()])
-    if are_people(wordnet, synset := wordnet.synsets[sense]):
+    if wordnet.are_people(synset := wordnet.synsets[sense]):
         # It is Margaret Court only if some of the uses say "Margaret".
         parts = set(" ".join(wordnet.synonyms(synset)).lower().split()) - {wordnet.reading(sense)[0]}
         if parts and np.mean([not parts.isdisjoint(own) for own in words]) < _LEAST_SHARE_WITH_FULL_NAME:

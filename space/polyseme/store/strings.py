@@ -26,15 +26,16 @@ class Strings:
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         self._bytes, self._bounds = arrays[name].data, arrays[f"{name}_bounds"].data
+        self._stored = len(self._bounds) - 1
         self._more: list[str] = []
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1 + len(self._more)
+        return self._stored + len(self._more)
 
     def __getitem__(self, at: int) -> str:
-        if (past := at + 1 - len(self._bounds)) >= 0:
-            return self._more[past]
-        return str(self._bytes[self._bounds[at] : self._bounds[at + 1] - 1], "utf-8")
+        if at >= self._stored:
+            return self._more[at - self._stored]
+        return self._bytes[self._bounds[at] : self._bounds[at + 1] - 1].tobytes().decode()
 
     def all(self) -> list[str]:
         return str(self._bytes, "utf-8").split("\n")[:-1] + self._more

@@ -23,11 +23,11 @@ def predict_among(
     """`found` has each target, perhaps widened to a multiword, and its senses. Only ambiguous ones are scored."""
     contexts = Contexts(batch.contexts.parsed, [target for target, _ in found])
     shown = [
-        own if own is wider else own._replace(lemma=wider.lemma, pos=wider.pos)
+        own if own is wider else own.read_as(wider.lemma, wider.pos)
         for own, wider in zip(batch.contexts.targets, contexts.targets, strict=True)
     ]
     prediction = Prediction(
-        replace(batch, contexts=Contexts(contexts.parsed, shown)),
+        replace(batch, contexts=batch.contexts.relabelled(shown)),
         [listed.fallback or fallback for (_, listed), fallback in zip(found, contexts.fallbacks(), strict=True)],
         {at: listed.senses.item() for at, (_, listed) in enumerate(found) if len(listed.senses) == 1},
         [at for at, (_, listed) in enumerate(found) if len(listed.senses) > 1],

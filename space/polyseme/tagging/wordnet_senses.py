@@ -119,7 +119,7 @@ class WordNetTagger(ABC):
             if given.lemma or is_name or prediction.fallbacks[at] == "other_pos":
                 continue
             if not _are_spelled_alike(lemma, target.lemma) or pos != ("VERB" if target.pos == "AUX" else target.pos):
-                targets[at] = target._replace(lemma=lemma, pos=given.pos or pos)
+                targets[at] = target.read_as(lemma, given.pos or pos)
         batch.contexts.targets = targets
 
 

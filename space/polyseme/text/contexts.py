@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from polyseme.text.parse import Parse
 from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
 from polyseme.text.word_shapes import word_shapes
+
+_PLACE = itemgetter(0, 1, 2, 3)
 
 
 def known_rows(space: Space, morphology: Morphology, forms: Sequence[str]) -> Ints:
@@ -103,19 +107,28 @@ class ParsedTexts:
 class Contexts:
     """Some targets in their parsed texts. Each array has an entry for each target."""
 
-    def __init__(self, parsed: ParsedTexts, targets: Sequence[Target]) -> None:
+    def __init__(self, parsed: ParsedTexts, targets: Sequence[Target], places: Ints | None = None) -> None:
+        """`places` spares reading the first four fields of `targets` again."""
         self.parsed = parsed
         self.targets = targets
         self._others: dict[bytes, Contexts] = {}
-        places = np.array([target[:4] for target in targets], np.int64).reshape(-1, 4)
-        self.instance, self.first, self.end, self.head = places.T.copy()
+        if places is None:
+            places = np.fromiter(chain.from_iterable(map(_PLACE, targets)), np.int64).reshape(-1, 4).T.copy()
+        self.instance, self.first, self.end, self.head = self._places = places
         self.text = parsed.tokens.text_bounds.searchsorted(self.first, "right") - 1
 
     def __len__(self) -> int:
         return len(self.targets)
 
     def subset(self, chosen: Sequence[int]) -> "Contexts":
-        return self if len(chosen) == len(self) else Contexts(self.parsed, [self.targets[at] for at in chosen])
+        if len(chosen) == len(self):
+            return self
+        places = self._places.take(np.array(chosen, np.int64), axis=1)
+        return Contexts(self.parsed, list(map(self.targets.__getitem__, chosen)), places)
+
+    def relabelled(self, targets: Sequence[Target]) -> "Contexts":
+        """The same tokens, with other lemmas or parts of speech."""
+        return Contexts(self.parsed, targets, self._places)
 
     def of_tokens(self, owners: Ints, tokens: Ints) -> "Contexts":
         """Other tokens as targets in their own right, each in the instance of one of these."""

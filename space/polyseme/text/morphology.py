@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import repeat
+from operator import contains
 
 from spacy.language import Language
 from spacy.lookups import Lookups
@@ -27,6 +29,7 @@ class Morphology:
         self._known = {pos: frozenset(index.get(pos, ())) for pos in _CLASSES}
         self._irregular = {pos: irregular.get(pos, {}) for pos in _CLASSES}
         self._rules = {pos: [(old, new) for old, new in rules.get(pos, ()) if old] for pos in _CLASSES}
+        self._endings = {pos: tuple(old for old, _ in self._rules[pos]) for pos in _CLASSES}
         self._english = nlp.lang == "en"
         # A form that is both a verb and the past of another, with that other: "lay" and "lie".
         self.homographs: dict[str, str] = {
@@ -46,7 +49,7 @@ class Morphology:
         word = self.plain(word)
         if tag:
             return word in self._known.get(tag.lower(), ())
-        return any(word in known for known in self._known.values())
+        return any(map(contains, self._known.values(), repeat(word)))
 
     def lemmas_of_typed(self, form: str) -> tuple[tuple[str, str], ...]:
         """`lemmas` or, where the tables cannot be trusted, the pipeline's guess too, which is far slower."""
@@ -67,7 +70,10 @@ class Morphology:
         listed = {pos for _, pos in irregular}
         # "its" and "as" are no plurals.
         classes = () if form in self.stop_words and len(form) < 4 else _CLASSES
-        stems = [(stem, pos) for pos in classes if pos not in listed for stem in self._stems(form, pos)]
+        regular = [pos for pos in classes if form.endswith(self._endings[pos]) and pos not in listed]
+        if not (irregular or regular or self._lookup):
+            return ()
+        stems = [(stem, pos) for pos in regular for stem in self._stems(form, pos)]
         found = irregular + [(stem, pos) for stem, pos in stems if self.plain(stem) in self._known[pos]]
         if not found and not self.knows(form) and form not in self.stop_words:
             found = [(stem, pos) for stem, pos in stems if pos != "adj"]

@@ -4,13 +4,12 @@ A network of one hidden layer reads a window of five tokens: their vectors in th
 and how often each word is capitalised elsewhere. It was trained on text in every case, so it needs no capitals.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
-from scipy.special import softmax
 
 from polyseme.core.arrays import Floats, Ints
 from polyseme.errors import StorageError
@@ -26,7 +25,7 @@ NAME_TYPES: tuple[NameType, ...] = get_args(NameType)
 """The network's classes are "no name", and then these."""
 
 _CONNECTORS = frozenset({"of", "&", "-", "de", "van", "von", "der", "la", "del", "bin", "for"})
-_FIRM = np.array([kind == "organisation" for kind in NAME_TYPES], np.float32)
+_FIRM = [float(kind == "organisation") for kind in NAME_TYPES]
 _TAGS = ("NNP", "NNPS", "NN", "NNS", "JJ", "DT", "IN", "POS", "CD", "VBZ", "VBD", "VB", "PRP$", "CC", ",", ".")
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(_TAGS, 1)}
 _OFFSETS = np.arange(-2, 3)
@@ -46,11 +45,11 @@ class Name(NamedTuple):
     first: int
     end: int
     probability: float
-    types: Floats
+    types: Sequence[float]
 
     @property
     def type(self) -> NameType:
-        return NAME_TYPES[self.types.argmax()]
+        return NAME_TYPES[self.types.index(max(self.types))]
 
     @property
     def is_likely(self) -> bool:
@@ -112,7 +111,9 @@ class NameRecogniser:
     def probabilities(self, features: Floats) -> Floats:
         """A row for each token, and a column for each class."""
         hidden = np.maximum(features @ self.layers["hidden"] + self.layers["hidden_bias"], 0)
-        found: Floats = softmax(hidden @ self.layers["output"] + self.layers["output_bias"], axis=1)
+        scores = hidden @ self.layers["output"] + self.layers["output_bias"]
+        raised = np.exp(scores - scores.max(axis=1, keepdims=True))
+        found: Floats = raised / raised.sum(axis=1, keepdims=True)
         return found
 
     def __call__(self, parsed: ParsedTexts, wanted: Ints) -> dict[int, Name]:
@@ -130,7 +131,7 @@ class NameRecogniser:
         is_joined = (np.diff(chosen) == 1) & (np.diff(sentence_of[chosen]) == 0)
         is_joined &= np.minimum(chances[:-1], chances[1:]) > 0.5
         starts, places = [0, *(np.flatnonzero(~is_joined) + 1).tolist()], chosen.tolist()
-        names: dict[int, Name] = {}
+        by_token, names = types.tolist(), dict[int, Name]()
         for first, end in zip(starts, [*starts[1:], len(places)], strict=True):
             while end > first and _is_dangling(parsed, places[end - 1]):
                 end -= 1
@@ -139,9 +140,8 @@ class NameRecogniser:
             ):
                 first += 1
             if end > first:
-                total = types[first:end].sum(axis=0)
-                chance = float(total.sum())
-                kinds = _FIRM if "&" in forms[places[first] : places[end - 1]] else total / chance
+                chance = sum(total := list(map(sum, zip(*by_token[first:end], strict=True))))
+                kinds = _FIRM if "&" in forms[places[first] : places[end - 1]] else [own / chance for own in total]
                 name = Name(places[first], places[end - 1] + 1, chance / (end - first), kinds)
                 names |= dict.fromkeys(places[first:end], name)
         return names

@@ -18,7 +18,7 @@ def unaccented(word: str) -> str:
 
 
 def all_unaccented(words: Sequence[str]) -> Sequence[str]:
-    return words if "".join(words).isascii() else list(map(unaccented, words))
+    return words if "".join(words).isascii() else [w if w.isascii() else unaccented(w) for w in words]
 
 
 def with_spaces(word: str) -> str:

@@ -1,6 +1,8 @@
 """A target: which tokens are meant, with their lemma and part of speech."""
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import and_
 from typing import NamedTuple
 
 from polyseme.text.parse import Parse
@@ -22,6 +24,9 @@ class Target(NamedTuple):
     pos: str
     word: str | None = None
 
+    def read_as(self, lemma: str, pos: str) -> "Target":
+        return Target(self.instance, self.first, self.end, self.head, lemma, pos, self.word)
+
 
 def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequence[str] = ()) -> Target:
     """The target at these tokens. `wanted` is the matched word, token by token, with any detached particle last."""
@@ -33,7 +38,7 @@ def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequenc
     if end > first + 1:
         words = list((tokens.words if parse.pos[head] == "PROPN" else tokens.forms)[first:end])
         words[head - first] = lemma
-        lemma = _joined(tokens, first, words)
+        lemma = joined(tokens, first, words)
     lemma = with_spaces(" ".join([lemma, *wanted[end - first :]]))
     return Target(instance, first, end, head, lemma, parse.pos[head])
 
@@ -46,24 +51,34 @@ def phrasal_lemmas(parse: Parse, target: Target) -> list[str]:
 
 def content_words(parse: Parse, instance: int, within: range) -> list[Target]:
     """A target for each content word among these tokens."""
-    return [
+    is_content = parse.is_content
+    wholes = [
         target_at(parse, instance, first, end)
-        for first, end in written_words(parse.tokens, within)
-        if any(parse.is_content[first:end:2])
+        for first, end in hyphenated_words(parse.tokens, within)
+        if any(is_content[first:end:2])
     ]
+    return word_targets(parse, instance, within, is_content, wholes)
 
 
-def written_words(tokens: Tokens, within: range) -> list[tuple[int, int]]:
-    """The first token and the end of each word. "e-mail" is one, though spaCy makes it three tokens."""
+def word_targets(
+    parse: Parse, instance: int, within: range, is_wanted: Sequence[bool], wholes: list[Target]
+) -> list[Target]:
+    """The `wholes`, and a target for each wanted word outside them, in order."""
+    own = slice(within.start, within.stop)
+    inside = {at for whole in wholes for at in range(whole.first, whole.end)}
+    words = compress(within, map(and_, is_wanted[own], parse.tokens.is_word[own].tolist()))
+    singles = [target_at(parse, instance, at, at + 1) for at in words if at not in inside]
+    return sorted(singles + wholes) if wholes else singles
+
+
+def hyphenated_words(tokens: Tokens, within: range) -> list[tuple[int, int]]:
+    """The first token and the end of each word such as "e-mail", which spaCy makes three tokens."""
     spans: list[tuple[int, int]] = []
-    for at, is_word in zip(within, tokens.is_word[within.start : within.stop].tolist(), strict=True):
-        if not is_word:
-            continue
-        hyphenated = tokens.forms[at - 1] == "-" and spans and spans[-1][1] == at - 1
-        if hyphenated and tokens.ends[at - 2] + 1 == tokens.starts[at]:
-            spans[-1] = (spans[-1][0], at + 1)
-        else:
-            spans.append((at, at + 1))
+    if "-" not in (inner := tokens.forms[within.start + 1 : max(within.stop - 1, 0)]):
+        return spans
+    for at in (at for at, form in enumerate(inner, within.start + 1) if form == "-"):
+        if tokens.is_word[at - 1] and tokens.is_word[at + 1] and tokens.ends[at - 1] + 1 == tokens.starts[at + 1]:
+            spans.append((spans.pop()[0] if spans and spans[-1][1] == at else at - 1, at + 2))
     return spans
 
 
@@ -79,10 +94,12 @@ def _lemma(parse: Parse, at: int, wanted: str | None) -> str:
 
 def spelling(tokens: Tokens, target: Target) -> str:
     """A target's cleaned form, in lower case."""
-    return _joined(tokens, target.first, tokens.forms[target.first : target.end])
+    if target.end == target.first + 1:
+        return tokens.forms[target.first]
+    return joined(tokens, target.first, tokens.forms[target.first : target.end])
 
 
-def _joined(tokens: Tokens, first: int, words: Sequence[str]) -> str:
+def joined(tokens: Tokens, first: int, words: Sequence[str]) -> str:
     """Words that stand for the tokens from `first` on, spaced as those are."""
     if len(words) == 1:
         return words[0]

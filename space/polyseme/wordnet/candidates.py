@@ -10,7 +10,7 @@ from polyseme.text.contexts import Contexts, ParsedTexts
 from polyseme.text.morphology import Morphology
 from polyseme.text.names import Name, NameRecogniser
 from polyseme.text.parse import Parse
-from polyseme.text.targets import Target, spelling, target_at, written_words
+from polyseme.text.targets import Target, hyphenated_words, joined, spelling, target_at, word_targets
 from polyseme.wordnet.database import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
 from polyseme.wordnet.entries import OTHER_LEMMA, UNLISTED_NAME, Entries, WordSenses, or_a_name, role_of, word_senses
 from polyseme.wordnet.multiwords import Multiword, Multiwords, by_token
@@ -37,8 +37,8 @@ class CandidateFinder:
     def __init__(self, wordnet: WordNet, morphology: Morphology, recogniser: NameRecogniser) -> None:
         self._wordnet, self.recogniser = wordnet, recogniser
         self.entries = Entries(wordnet, morphology)
-        self._multiwords = Multiwords(wordnet)
-        self._latest: tuple[Parse | None, list[Multiword], frozenset[int]] = (None, [], frozenset())
+        self.multiwords = Multiwords(wordnet)
+        self._latest: tuple[Parse | None, list[Multiword], list[bool]] = (None, [], [])
 
     def matches(self, parse: Parse) -> list[Multiword]:
         """Every run of words that may be a multiword entry."""
@@ -49,17 +49,9 @@ class CandidateFinder:
 
         A hyphenated word that WordNet lacks is taken in parts.
         """
-        openers, targets = self._matched(parse)[1], []
-        for first, end in written_words(parse.tokens, within):
-            if end > first + 1:
-                whole = target_at(parse, instance, first, end)
-                if len(self.entries.of_word(spelling(parse.tokens, whole), whole.lemma, whole.pos).senses):
-                    targets.append(whole)
-                    continue
-            for at in range(first, end, 2):
-                if parse.is_content[at] or at in openers:
-                    targets.append(target_at(parse, instance, at, at + 1))
-        return targets
+        hyphenated = (target_at(parse, instance, *span) for span in hyphenated_words(parse.tokens, within))
+        wholes = [t for t in hyphenated if len(self.entries.of_word(spelling(parse.tokens, t), t.lemma, t.pos).senses)]
+        return word_targets(parse, instance, within, self._matched(parse)[1], wholes)
 
     def names_and_multiwords(self, contexts: Contexts) -> tuple[dict[int, Name], list[Multiword]]:
         """The possible names around some targets, and the matches in their sentences that cut no name apart."""
@@ -73,7 +65,7 @@ class CandidateFinder:
                 name and name.is_likely and not match.first <= name.first < name.end <= match.end for name in ends
             )
 
-        matches = (match for match in self.matches(parsed.parse) if sentence_of[match.first] in sentences)
+        matches = (match for match in self.matches(parsed.parse) if sentence_of.item(match.first) in sentences)
         return names, [match for match in matches if not cuts_a_name(match)]
 
     def by_rules(self, parse: Parse, targets: Sequence[Target]) -> Analysis:
@@ -135,7 +127,7 @@ class CandidateFinder:
         form = spelling(parse.tokens, target)
         name = None if pos else name_of(target, analysis.names)
         if pos == "PROPN" or (name and name.is_likely and not _is_title(parse, target, name)):
-            target, is_part = target._replace(pos="PROPN"), bool(name and name[:2] != target[1:3])
+            target, is_part = target.read_as(target.lemma, "PROPN"), bool(name and name[:2] != target[1:3])
             # The Smith of "Ann Smith" is none of WordNet's Smiths, and no smith.
             if name and is_part and name.type == "person":
                 return target, UNLISTED_NAME
@@ -163,12 +155,16 @@ class CandidateFinder:
         pos = "PROPN" if letter == "n" and parse.pos[multiword.head] == "PROPN" else TAG_OF_LETTER[letter]
         return Target(instance, multiword.first, multiword.end, multiword.head, lemma, pos)
 
-    def _matched(self, parse: Parse) -> tuple[list[Multiword], frozenset[int]]:
+    def _matched(self, parse: Parse) -> tuple[list[Multiword], list[bool]]:
+        """The matches, and whether each token is a content word or begins one of them."""
         if self._latest[0] is not parse:
             # In "pre-school teacher", "school" is no word of its own.
             forms, spaced = parse.tokens.forms, parse.tokens.spaced
-            matches = [m for m in self._multiwords.matches(parse) if forms[m.first - 1] != "-" or spaced[m.first - 1]]
-            self._latest = (parse, matches, frozenset(match.first for match in matches))
+            matches = [m for m in self.multiwords.matches(parse) if forms[m.first - 1] != "-" or spaced[m.first - 1]]
+            is_wanted = parse.is_content.copy()
+            for match in matches:
+                is_wanted[match.first] = True
+            self._latest = (parse, matches, is_wanted)
         return self._latest[1:]
 
 
@@ -186,9 +182,7 @@ def name_probability(parse: Parse, target: Target, names: Mapping[int, Name]) ->
 
 def as_name(parse: Parse, target: Target) -> Target:
     """With the words as they are written for its lemma."""
-    tokens, span = parse.tokens, range(target.first, target.end)
-    words = (" " * int(at > span.start and tokens.starts[at] > tokens.ends[at - 1]) + tokens.words[at] for at in span)
-    return target._replace(lemma="".join(words), pos="PROPN")
+    return target.read_as(joined(parse.tokens, target.first, parse.tokens.words[target.first : target.end]), "PROPN")
 
 
 def is_lower(parse: Parse, target: Target) -> bool:
@@ -204,5 +198,5 @@ def _is_title(parse: Parse, target: Target, name: Name) -> bool:
 def _determiners(parse: Parse, target: Target) -> set[str]:
     before = range(max(target.first - _LONGEST_TITLE, 0), target.first)
     return {
-        parse.tokens.forms[at] for at in before if parse.heads[at] == target.head and parse.deps[at] in ("det", "poss")
+        parse.tokens.forms[at] for at in before if parse.deps[at] in ("det", "poss") and parse.heads[at] == target.head
     }

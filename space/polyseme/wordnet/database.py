@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Ints, owners
+from polyseme.core.arrays import Ints, Mask, owners
 from polyseme.core.headwords import Headword
 from polyseme.store import hdf5
 from polyseme.store.strings import Strings
@@ -22,6 +22,7 @@ from polyseme.wordnet.compilation import POINTERS, compile_wordnet
 
 LETTER_OF_TAG = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"}
 TAG_OF_LETTER = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+PERSON_LEXFILE = 18
 
 _COMPILED = "wordnet-3.0-v2.h5"
 
@@ -38,7 +39,7 @@ class WordNet:
         self.names, self.definitions = Strings(arrays, "names"), Strings(arrays, "definitions")
         self._synonyms, self._examples = Strings(arrays, "synonyms"), Strings(arrays, "examples")
         self.lexfiles, self.frames = arrays["lexfiles"], arrays["frames"]
-        self._lexfile_names = Strings(arrays, "lexfile_names")
+        self._lexfile_names = Strings(arrays, "lexfile_names").all()
         self.individuals = arrays["individuals"].view(np.bool_)
         # By entry. `letters` index LETTERS.
         self.letters = arrays["letters"]
@@ -73,12 +74,16 @@ class WordNet:
         """The number of a headword, or None. It may be in any case, and have accents, which WordNet drops."""
         return self.entry_numbers.get(f"{letter} {unaccented(lemma.lower()).replace(' ', '_')}")
 
+    def are_people(self, synsets: Ints) -> Mask:
+        """Whether each synset is one particular person."""
+        return np.asarray(self.individuals[synsets] & (self.lexfiles[synsets] == PERSON_LEXFILE))
+
     def senses(self, entry: int) -> Sequence[int]:
         return range(self.entry_bounds.item(entry), self.entry_bounds.item(entry + 1))
 
     def reading(self, sense: int) -> tuple[str, str]:
         """A sense's lemma and Universal tag."""
-        letter, lemma = self.headword(self.entry_of_sense[sense])
+        letter, lemma = self.headword(self.entry_of_sense.item(sense))
         return lemma, TAG_OF_LETTER[letter]
 
     def headword(self, entry: int) -> Headword:
@@ -103,17 +108,18 @@ class WordNet:
 
     def offset(self, synset: int) -> str | None:
         """As in "03126707-n"."""
-        return f"{self._arrays['offsets'][synset]:08}-{self.letter(synset)}"
+        return f"{self._arrays['offsets'].item(synset):08}-{self.letter(synset)}"
 
     def supersense(self, synset: int) -> str | None:
         """The name of its lexicographer file, such as noun.artifact."""
-        return self._lexfile_names[self.lexfiles[synset]]
+        return self._lexfile_names[self.lexfiles.item(synset)]
 
     def hypernym(self, synset: int) -> int | None:
         """The first, if it has several."""
-        own = slice(*self._arrays["pointer_bounds"][synset : synset + 2])
-        found = self._arrays["pointer_targets"][own][self._arrays["pointer_kinds"][own] == POINTERS.index("@")]
-        return int(found[0]) if len(found) else None
+        bounds = self._arrays["pointer_bounds"]
+        first, kinds = bounds.item(synset), self._arrays["pointer_kinds"].data
+        place = kinds[first : bounds.item(synset + 1)].tobytes().find(POINTERS.index("@"))
+        return None if place < 0 else int(self._arrays["pointer_targets"].item(first + place))
 
     def synset(self, name: str) -> int | None:
         """The number of the synset with a name such as crane.n.04, or None."""

@@ -15,7 +15,6 @@ from polyseme.wordnet.database import LETTER_OF_TAG, TAG_OF_LETTER, WordNet
 from polyseme.wordnet.slurs import Slurs
 
 _CACHED = 40_000
-_PERSON = 18
 _ROLES = {
     **dict.fromkeys(["amod", "compound", "nmod", "acomp", "oprd"], "a"),
     **dict.fromkeys(["nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos"], "n"),
@@ -51,11 +50,13 @@ def _zeros(count: int) -> Ints:
 A_NAME = -1
 """Among a word's senses, this stands for any name that the inventory lacks."""
 
+_NAME_ALONE = np.array([A_NAME])
 _NO_SENSES, UNLISTED_NAME = word_senses(_zeros(0), "no_senses"), word_senses(_zeros(0), "name")
 
 
 def or_a_name(listed: WordSenses) -> WordSenses:
-    return WordSenses(np.append(listed.senses, A_NAME), np.append(listed.readings, 0), listed.fallback)
+    senses, readings = np.concatenate((listed.senses, _NAME_ALONE)), np.concatenate((listed.readings, _zeros(1)))
+    return WordSenses(senses, readings, listed.fallback)
 
 
 class Entries:
@@ -155,8 +156,7 @@ class Entries:
             return UNLISTED_NAME
         senses = senses[wordnet.can_be_name[senses]]
         if in_longer_name:
-            synsets = wordnet.synsets[senses]
-            senses = senses[~(wordnet.individuals[synsets] & (wordnet.lexfiles[synsets] == _PERSON))]
+            senses = senses[~wordnet.are_people(wordnet.synsets[senses])]
         return word_senses(senses)._replace(has_slur=word.has_slur) if len(senses) else UNLISTED_NAME
 
     def _entry(self, word: str, letter: str) -> int | None:

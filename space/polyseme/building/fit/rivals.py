@@ -132,7 +132,7 @@ def _choices(resources: Resources, inventory: SenseInventory, sentences: list[Fi
             continue
         labels = [batch.instances[at].senses for at in rivalry.contexts.instance[rivalry.target].tolist()]
         called = (
-            {marked_sentences.A_NAME}
+            {marked_sentences.NAME_LABEL}
             if sense == A_NAME
             else {wordnet.names[wordnet.synsets[sense]], wordnet.keys[sense]}
             for sense in rivalry.senses.tolist()

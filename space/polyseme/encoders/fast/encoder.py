@@ -98,14 +98,14 @@ class FastEncoding:
         evidence: Floats = by_context + by_glosses + by_situation
         return evidence
 
-    def attribute_evidence(self, candidates: Candidates, weights: Floats) -> list[Terms]:
+    def attribute_evidence(self, candidates: Candidates, weights: Floats, directions: Floats | None) -> list[Terms]:
         inventory, size, weights = self.encoder.inventory, len(self.contexts), weights.astype(np.float32)
-        directions = pool(Terms(candidates.target, candidates.synsets, weights), None, inventory.vectors, size)
+        along = pool(Terms(candidates.target, candidates.synsets, weights), None, inventory.vectors, size)
         rings = pool(self._gloss_terms(candidates).times(weights), None, inventory.glosses, size)
         near_gradient, topic_gradient = (self._gloss_weights @ rings.reshape(size, RINGS, -1)).transpose(1, 0, 2)
         (terms, units, lengths), parsed = self._near, self.contexts.parsed
         near = terms._replace(weight=removal(terms, parsed.rows, parsed.space.topical, units, lengths, near_gradient))
-        return [near, *self._attribute(directions, topic_gradient)]
+        return [near, *self._attribute(along if directions is None else along + directions, topic_gradient)]
 
     def attribute_vectors(self, directions: Floats) -> list[Terms]:
         return self._attribute(directions, 0)

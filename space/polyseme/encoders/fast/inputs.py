@@ -27,7 +27,7 @@ class Topics(NamedTuple):
 def suffixes(parsed: ParsedTexts, tokens: Ints) -> Ints:
     """A bucket for the last three letters of each token."""
     forms = parsed.tokens.forms
-    buckets: Ints = hashes(forms[at][-3:] for at in tokens.tolist()) % SUFFIX_BUCKETS
+    buckets: Ints = hashes([forms[at][-3:] for at in tokens.tolist()]) % SUFFIX_BUCKETS
     return buckets
 
 

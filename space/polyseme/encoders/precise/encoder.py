@@ -55,8 +55,8 @@ class PreciseEncoding:
         own += tables["teacher_by_tag"][candidates.by_tag] + tables["teacher_by_case"][candidates.by_case]
         return _TEACHER_SHARE * own + (1 - _TEACHER_SHARE) * self.by_student.evidence(candidates)
 
-    def attribute_evidence(self, candidates: Candidates, weights: Floats) -> list[Terms]:
-        return self.by_student.attribute_evidence(candidates, weights)
+    def attribute_evidence(self, candidates: Candidates, weights: Floats, directions: Floats | None) -> list[Terms]:
+        return self.by_student.attribute_evidence(candidates, weights, directions)
 
     def attribute_vectors(self, directions: Floats) -> list[Terms]:
         return self.by_student.attribute_vectors(directions)

@@ -50,6 +50,7 @@ class Attributes:
         self._named_words = re.compile("|".join(map(_as_regex, word_tests)))
         self._passing = lru_cache(_CACHED)(self._passing_tests)
         self._matching = lru_cache(_CACHED)(self._matching_rules)
+        self._outcome = lru_cache(_CACHED)(self._outcome_of)
         self._analyse = lru_cache(_CACHED)(self._analysis)
         self._lemma = lru_cache(_CACHED // 4)(self._rule_lemma)
 
@@ -91,11 +92,15 @@ class Attributes:
         return _Analysis(*self._applied(word, matched), matched, opens, closes)
 
     def _applied(self, word: str, numbers: Rules) -> tuple[str, str]:
+        pos, lemma, features = self._outcome(numbers)
+        return pos, lemma or self._lemma(word, pos, features)
+
+    def _outcome_of(self, numbers: Rules) -> tuple[str, str | None, str]:
+        """The tag, any lemma and the morphological features that some rules assign. Later rules win."""
         attributes: dict[str, str] = {}
         for number in sorted(numbers):
             attributes.update(self._rules[number][1]["attrs"])
-        pos = attributes.get("POS", "X")
-        return pos, attributes.get("LEMMA") or self._lemma(word, pos, attributes.get("MORPH", ""))
+        return attributes.get("POS", "X"), attributes.get("LEMMA"), attributes.get("MORPH", "")
 
     def _rule_lemma(self, word: str, pos: str, features: str) -> str:
         # The lemmatizer reads only these of a token, and making a real one costs more than it does.
