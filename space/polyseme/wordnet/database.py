@@ -116,10 +116,9 @@ class WordNet:
 
     def hypernym(self, synset: int) -> int | None:
         """The first, if it has several."""
-        bounds = self._arrays["pointer_bounds"]
-        first, kinds = bounds.item(synset), self._arrays["pointer_kinds"].data
-        place = kinds[first : bounds.item(synset + 1)].tobytes().find(POINTERS.index("@"))
-        return None if place < 0 else int(self._arrays["pointer_targets"].item(first + place))
+        own = slice(*self._arrays["pointer_bounds"][synset : synset + 2].tolist())
+        kinds, kind = self._arrays["pointer_kinds"][own].tolist(), POINTERS.index("@")
+        return self._arrays["pointer_targets"].item(own.start + kinds.index(kind)) if kind in kinds else None
 
     def synset(self, name: str) -> int | None:
         """The number of the synset with a name such as crane.n.04, or None."""

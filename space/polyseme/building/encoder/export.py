@@ -1,4 +1,4 @@
-"""From the trained networks to the file that is served: ONNX graphs, with the student's body in 8 bits, and tables."""
+"""From the trained networks to the file that is served: ONNX graphs, with the student in 8 bits, and tables."""
 
 import io
 import warnings
@@ -11,9 +11,9 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from polyseme.building.encoder.network import WIDTH, HeadGradient
-from polyseme.building.encoder.scoring import SENSE_WIDTH, Situations
-from polyseme.building.encoder.student import sentence_batches
+from polyseme.building.encoder.network import HeadGradient, ServedHead
+from polyseme.building.encoder.scoring import SENSE_WIDTH, Situations, floats
+from polyseme.building.encoder.student import Student, sentence_batches
 from polyseme.building.encoder.training import EncoderTraining
 from polyseme.core.arrays import Array, Floats
 from polyseme.core.graphs import Graph, quantised_weights
@@ -28,20 +28,8 @@ _STEPS_A_DEVIATION = 6
 def trained_encoder(training: EncoderTraining) -> TrainedEncoder:
     student, teacher, data = training.student, training.teacher, training.data
     sample = sentence_batches(data, np.flatnonzero(data.sentence_tokens >= 12)[::97], np.random.default_rng(0))[0]
-    embedded, is_token = student.embed(data, sample)
-    body_inputs = {"embedded": embedded, "is_token": is_token}
-    body = _graph(student.body, body_inputs, ["states", "attention", "values", "to_right", "to_left"], free_axes=2)
-    states, directions = torch.randn(3, WIDTH), torch.randn(3, SENSE_WIDTH)
-    graphs = {
-        "body": quantised_graph(body, {name: value.numpy() for name, value in body_inputs.items()}),
-        "head": _graph(student.head, {"states": states, "word_and_topic": states + 1}, ["vectors", "hidden"]),
-        "head_gradient": _graph(
-            HeadGradient(student.head),
-            {"states": states, "hidden": student.head(states, states)[1], "directions": directions},
-            ["by_state", "by_topic"],
-        ),
-        "teacher_head": _graph(teacher.head, {"states": torch.randn(3, roberta.WIDTH)}, ["vectors"]),
-    }
+    graphs = student_graphs(student, *student.embed(data, sample), floats(data.topics[sample]))
+    graphs["teacher_head"] = _graph(teacher.head, {"states": torch.randn(3, roberta.WIDTH)}, ["vectors"])
     embedding = student.embedding
     tables = {
         "projection": embedding.projection.weight.T,
@@ -69,6 +57,31 @@ def trained_encoder(training: EncoderTraining) -> TrainedEncoder:
     )
 
 
+def student_graphs(student: Student, embedded: Tensor, is_token: Tensor, topics: Tensor) -> dict[str, onnx.ModelProto]:
+    """The ranges of its 8-bit values are those in a sample of sentences."""
+    in_sentence, head = is_token > 0, ServedHead(student.body, student.head)
+    states = student.body(embedded, is_token)[0][in_sentence]
+    word_and_topic = (embedded + student.topic(topics)[:, None])[in_sentence]
+    final, _, hidden = head(states, word_and_topic)
+
+    def quantised(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], axes: int) -> onnx.ModelProto:
+        sample = {name: value.numpy() for name, value in inputs.items()}
+        return quantised_graph(_graph(module, inputs, outputs, axes), sample)
+
+    explaining = ["attention", "values", "to_right", "to_left"]
+    return {
+        "body": quantised(student.body, {"embedded": embedded, "is_token": is_token}, ["states", *explaining], 2),
+        "head": quantised(
+            head, {"states": states, "word_and_topic": word_and_topic}, ["final", "vectors", "hidden"], 1
+        ),
+        "head_gradient": _graph(
+            HeadGradient(student.head),
+            {"states": final, "hidden": hidden, "directions": torch.randn(len(final), SENSE_WIDTH)},
+            ["by_state", "by_topic"],
+        ),
+    }
+
+
 def quantised_graph(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx.ModelProto:
     """Put each product with a matrix of weights into integers.
 
@@ -79,6 +92,14 @@ def quantised_graph(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx
     weights = {tensor.name: tensor for tensor in graph.initializer}
     products = [node for node in graph.node if node.op_type == "MatMul" and node.input[1] in weights]
     values = _values_of(model, list(dict.fromkeys(node.input[0] for node in products)), sample)
+    # A bias is added within the product, which spares a pass over it.
+    bias_after = {
+        own: node
+        for node in graph.node
+        if node.op_type == "Add"
+        and node.input[0] in weights
+        and (own := node.input[1]) in {p.output[0] for p in products}
+    }
     nodes, done = [], set()
 
     def constant(name: str, value: Array) -> str:
@@ -87,7 +108,7 @@ def quantised_graph(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx
 
     for node in graph.node:
         if node not in products:
-            nodes.append(node)
+            nodes += [] if node in bias_after.values() else [node]
             continue
         (source, name), product = node.input, node.output[0]
         low, high = np.percentile(values[source], [_CLIPPED_PERCENT, 100 - _CLIPPED_PERCENT])
@@ -100,6 +121,8 @@ def quantised_graph(model: onnx.ModelProto, sample: Mapping[str, Array]) -> onnx
         matrix, steps = quantised_weights(numpy_helper.to_array(weights[name]))
         codes = constant(f"{name}.codes", matrix)
         inputs = [f"{source}.codes", codes, f"{source}.step", constant(f"{name}.steps", steps), f"{source}.zero"]
+        if addition := bias_after.get(product):
+            inputs, product = [*inputs, "", addition.input[0]], addition.output[0]
         nodes.append(helper.make_node("MatMulIntegerToFloat", inputs, [product], domain="com.microsoft"))
         graph.initializer.remove(weights[name])
     quantised = helper.make_graph(nodes, graph.name, graph.input, graph.output, graph.initializer)

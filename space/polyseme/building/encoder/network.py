@@ -4,6 +4,8 @@ It is a small transformer over one sentence. Attention has no output projection,
 plain sum of what each other token sent it, from which its clues are read.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -62,10 +64,11 @@ class Layer(nn.Module):
         self.expand, self.contract = nn.Linear(WIDTH, _HIDDEN), nn.Linear(_HIDDEN, WIDTH)
 
     def forward(self, states: Tensor, is_token: Tensor, distances: Tensor) -> tuple[Tensor, ...]:
+        """The part in which tokens see each other. `feed_forward` follows it."""
         sentences, length, _ = states.shape
         own = _normalised(states) * is_token[:, :, None]
         to_right, to_left = own * self.from_left, own * self.from_right
-        states = states + functional.pad(to_right[:, :-1], (0, 0, 1, 0)) + functional.pad(to_left[:, 1:], (0, 0, 0, 1))
+        states = states + functional.pad(to_right, (0, 0, 1, -1)) + functional.pad(to_left, (0, 0, -1, 1))
 
         own = _normalised(states)
         values = self.values(own)
@@ -76,7 +79,11 @@ class Layer(nn.Module):
         bias = self.by_distance[:, distances] + (is_token[:, None, None, :] - 1) * 1e4
         attention = (queries @ keys.transpose(2, 3) * (WIDTH // _HEADS) ** -0.5 + bias).softmax(-1)
         states = states + (attention @ by_head).transpose(1, 2).reshape(sentences, length, WIDTH)
-        return states + self.contract(self.expand(_normalised(states)).relu()), attention, values, to_right, to_left
+        return states, attention, values, to_right, to_left
+
+    def feed_forward(self, states: Tensor) -> Tensor:
+        added: Tensor = self.contract(self.expand(_normalised(states)).relu())
+        return states + added
 
 
 class Body(nn.Module):
@@ -85,20 +92,25 @@ class Body(nn.Module):
         self.layers = nn.ModuleList(Layer() for _ in range(_LAYERS))
 
     def forward(self, states: Tensor, is_token: Tensor, explain: bool = True) -> tuple[Tensor, ...]:
-        """Sentences are padded to one length. Gives the final states and, to explain them, what each token sent.
+        """Sentences are padded to one length. Gives the states for `finish` and, to explain them, what each token sent.
 
         That is each layer's attention and values, and all that a token added to its right and its left neighbour.
         """
         places = torch.arange(states.shape[1])
         distances, sent = (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST, []
-        for layer in self.layers:
+        for depth, layer in enumerate(self.layers, 1):
             states, *own = layer(states, is_token, distances)
+            states = cast(Layer, layer).feed_forward(states) if depth < _LAYERS else states
             sent.append(own)
         if not explain:
             return (states,)
         attention, values, to_right, to_left = zip(*sent, strict=True)
         totals = (sum(parts[1:], parts[0]) for parts in (to_right, to_left))
         return states, torch.stack(attention), torch.stack(values), *totals
+
+    def finish(self, states: Tensor) -> Tensor:
+        """The final states. No token sees another's, so the last feed-forward layer is run for targets alone."""
+        return cast(Layer, self.layers[-1]).feed_forward(states)
 
 
 class Head(nn.Module):
@@ -112,8 +124,21 @@ class Head(nn.Module):
     def forward(self, states: Tensor, word_and_topic: Tensor) -> tuple[Tensor, Tensor]:
         """Also gives the hidden layer."""
         states = _normalised(states)
-        hidden = self.hidden(torch.cat([states, word_and_topic], 1)).relu()
+        hidden = self.hidden(torch.cat([states, word_and_topic], -1)).relu()
         return self.direct(states) + self.output(hidden), hidden
+
+
+class ServedHead(nn.Module):
+    """All that is run for targets alone. Gives their final states, context vectors and hidden layer."""
+
+    def __init__(self, body: Body, head: Head) -> None:
+        super().__init__()
+        self.body, self.head = body, head
+
+    def forward(self, states: Tensor, word_and_topic: Tensor) -> tuple[Tensor, ...]:
+        # With a third axis, a linear layer is exported as the plain product that gets quantised.
+        final = self.body.finish(states[None])
+        return tuple(own.squeeze(0) for own in (final, *self.head(final, word_and_topic[None])))
 
 
 class HeadGradient(nn.Module):

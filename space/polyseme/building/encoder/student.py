@@ -69,7 +69,7 @@ class Student(nn.Module):
         has_topic = (torch.rand(len(sentences), 1) >= _TOPIC_DROPOUT * self.training).float()
         topics = self.topic(floats(data.topics[sentences]) * has_topic).index_select(0, indices(sentence))
         own = (part.flatten(0, 1).index_select(0, tokens) for part in (states, embedded))
-        vectors, _ = self.head(next(own), next(own) + topics)
+        vectors, _ = self.head(self.body.finish(next(own)), next(own) + topics)
 
         place, candidates = data.candidates_of(targets)
         senses = floats(teacher.synset_vectors[teacher.synsets[data.senses[candidates]]])

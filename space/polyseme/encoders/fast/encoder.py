@@ -12,6 +12,7 @@ import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, ranges
 from polyseme.core.graphs import Graph
+from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, plain_terms, pool, project, removal
 from polyseme.encoders.candidates import CandidateLister, Candidates
 from polyseme.encoders.fast.inputs import Topics, near_words, suffixes, topics_around
@@ -44,7 +45,7 @@ _ADDED_GLOSS_WEIGHTS = np.array([[0], [1.5]], np.float32)
 class FastEncoder:
     inventory: SenseInventory
     trained: TrainedEncoder
-    words: Floats
+    words: Table
     graphs: dict[str, Graph]
 
     def read(self, contexts: Contexts, *, explain: bool) -> Encode:
@@ -138,9 +139,11 @@ class FastEncoding:
         states, own = self.sentences.states[rows], self.sentences.embedded[rows]
         if self._topics.vectors.any():
             _, firsts, inverse = np.unique(self._sentence_of, return_index=True, return_inverse=True)
-            own += (self._topics.vectors[firsts] @ self.encoder.trained.tables["topic"])[inverse]
-        vectors, hidden = self.encoder.graphs["head"](["vectors", "hidden"], states=states, word_and_topic=own)
-        return states, vectors, hidden
+            # A product for each sentence, which then rounds alike in any batch.
+            own += (self._topics.vectors[firsts, None] @ self.encoder.trained.tables["topic"])[inverse, 0]
+        outputs = ["final", "vectors", "hidden"]
+        final, vectors, hidden = self.encoder.graphs["head"](outputs, states=states, word_and_topic=own)
+        return final, vectors, hidden
 
     @property
     def _sentence_of(self) -> Ints:

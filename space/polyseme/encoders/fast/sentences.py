@@ -47,7 +47,7 @@ class SentenceStates:
 
 def padded_lengths(sizes: Ints) -> Ints:
     """A sentence's padding depends on it alone. Its sums then run in one order, and round alike in any batch."""
-    step = np.where(sizes <= 24, 4, np.where(sizes <= 64, 8, 32))
+    step = np.where(sizes <= 32, 2, np.where(sizes <= 64, 4, 8))
     lengths: Ints = -(-sizes // step) * step
     return lengths
 

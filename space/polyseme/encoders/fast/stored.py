@@ -66,14 +66,17 @@ def both_views(space: Space) -> Floats:
     return np.hstack([view[np.arange(len(space.forms))] for view in (space.topical, space.positional)])
 
 
-def word_vectors(trained: TrainedEncoder, space: Space, cache: Path) -> Floats:
+def word_vectors(trained: TrainedEncoder, space: Space, cache: Path) -> Table:
     """The student's vector for each word of the space, and last for any other. All processes share one copy."""
 
-    def derive() -> dict[str, Floats]:
+    def derive() -> dict[str, Array]:
         vectors, learned = (
             np.pad(both_views(space) @ trained.tables["projection"], ((0, 1), (0, 0))),
             trained.tables["words"],
         )
-        return {"vectors": vectors + learned[np.minimum(np.arange(len(vectors)), len(learned) - 1)]}
+        vectors += learned[np.minimum(np.arange(len(vectors)), len(learned) - 1)]
+        step = np.abs(vectors).max(keepdims=True) / np.iinfo(np.int16).max
+        return {"codes": np.rint(vectors / step).astype(np.int16), "step": step}
 
-    return hdf5.derived(cache / f"words-{trained.fingerprint}.h5", derive)["vectors"]
+    arrays = hdf5.derived(cache / f"words-v2-{trained.fingerprint}.h5", derive)
+    return Table(arrays["codes"], arrays["step"].item())
