@@ -23,7 +23,7 @@ from polyseme.text.matching import Matcher
 from polyseme.text.parser import Parser
 from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme.wordnet.glosses import text_vectors
-from polyseme.wordnet.relatedness import bags_of_words, best_by_neighbour, distributional_lesk, lesk
+from polyseme.wordnet.relatedness import bags_of_words, distributional_lesk, largest_within, lesk
 
 _REMEDY = "Restore it from a backup, or send the dictionary again."
 _KEPT_OPEN = 16
@@ -67,7 +67,7 @@ class Dictionary:
             scores = distributional_lesk(
                 self.vectors[senses], text_vectors(theirs, self._parser, self._space, self._space.topical)
             )
-        return best_by_neighbour(scores, bounds_of(list(map(len, texts))))
+        return largest_within(scores, bounds_of(list(map(len, texts))))
 
 
 class Dictionaries(NamedFiles):

@@ -63,6 +63,9 @@ class Space:
         self.weights = rarity_weights(self.shares)
         self._row_of = {form: row for row, form in enumerate(self.forms)}
 
+    def row(self, form: str) -> int:
+        return self._row_of.get(form, -1)
+
     def rows(self, forms: Iterable[str]) -> Ints:
         """The row of each lower-cased form, or -1 where the space lacks it."""
         return np.fromiter(map(self._row_of.get, forms, repeat(-1)), np.int64)

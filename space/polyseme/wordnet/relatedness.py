@@ -78,10 +78,10 @@ def bags_of_words(texts: Sequence[str], parser: Parser, numbers: "defaultdict[st
     return np.array(owners, np.int32), np.array(words, np.int32)
 
 
-def best_by_neighbour(scores: Floats, bounds: Ints) -> Floats:
-    """The maximum over each neighbour's columns, or 0 for a neighbour that has none.
+def largest_within(scores: Floats, bounds: Ints) -> Floats:
+    """Each row's maximum over each run of columns, or 0 for an empty run.
 
-    >>> best_by_neighbour(np.array([[0.1, 0.7, 0.4]]), np.array([0, 2, 2, 3])).tolist()
+    >>> largest_within(np.array([[0.1, 0.7, 0.4]]), np.array([0, 2, 2, 3])).tolist()
     [[0.7, 0.0, 0.4]]
     """
     best, known = np.zeros((len(scores), len(bounds) - 1)), np.flatnonzero(np.diff(bounds))
@@ -118,7 +118,7 @@ class WordNetRelatedness:
             scores = lesk(*(self._with_neighbours[synsets] @ self.gloss_words[1] for synsets in (ours, theirs)))
         else:
             scores = distributional_lesk(self.extended(ours), self.extended(theirs))
-        return best_by_neighbour(scores, bounds)
+        return largest_within(scores, bounds)
 
     @cached_property
     def gloss_words(self) -> tuple[list[str], sparse.csr_array]:

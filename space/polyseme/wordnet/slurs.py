@@ -39,10 +39,12 @@ class Slurs:
         """Whether it can be a slur and, unlike "boy" or "queen", has no harmless sense that is in common use."""
         wordnet = self._wordnet
         for letter in LETTERS:
-            senses = self._senses(word, letter)
-            harmless = [sense for sense in senses if not self.has_synset(wordnet.synsets[sense])]
-            if len(harmless) < len(senses) and wordnet.tagged[harmless].sum() < _IN_COMMON_USE:
-                return True
+            if wordnet.entry(word, letter) in self.entries:
+                harmless = [
+                    sense for sense in self._senses(word, letter) if not self.has_synset(wordnet.synsets[sense])
+                ]
+                if wordnet.tagged[harmless].sum() < _IN_COMMON_USE:
+                    return True
         return False
 
     def _find_marked(self) -> dict[str, Ints]:

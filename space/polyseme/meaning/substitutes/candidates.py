@@ -128,7 +128,7 @@ class CandidateSource:
             lemma, letter, sense = target.lemma.lower(), WORD_LETTER_OF_TAG.get(target.pos), -1
             if senses and (sense := int(senses.chosen[at])) >= 0:
                 letter, lemma = senses.wordnet.headword(senses.entries[at])
-            elif space.rows([lemma])[0] < 0:
+            elif space.row(lemma) < 0:
                 lemma = self._lexicon.morphology.plain(lemma)
             if senses.is_name[at] if senses else target.pos == "PROPN":
                 fallback = "name"
@@ -154,8 +154,10 @@ class CandidateSource:
         neighbours = {
             at: list(self._neighbours(corpora[at], readings[at].lemma, readings[at].letter))[:_NEAREST]
             for at in np.flatnonzero(few).tolist()
+            if senses.is_open_to_neighbours(at)
         }
-        owner, offered = senses.with_neighbours(owner, offered, neighbours)
+        if neighbours:
+            owner, offered = senses.with_neighbours(owner, offered, neighbours)
         target, through = np.append(listed.target, owner), np.append(listed.senses, offered)
         entries = np.append(own_entries, more := wordnet.entry_of_sense[offered])
         words = listed.words + [wordnet.headword(entry).lemma for entry in more.tolist()]

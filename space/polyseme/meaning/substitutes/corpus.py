@@ -53,7 +53,7 @@ class CorpusFeatures:
     def _place_of(self, word: str, letter: str | None) -> tuple[int, int, int]:
         word, space = word.lower(), self._space
         return (
-            space.rows([word]).item(),
+            space.row(word),
             vector_row(space, word, letter),
             self._corpus.relations.words.number(word, letter),
         )

@@ -93,7 +93,7 @@ def _text_of(tokens: Tokens, token: int) -> str:
 
 def _inflection(form: str, tag: str, lemma: str, letter: str | None) -> Inflection | None:
     """By the form where it tells, and by the tag where it does not: "put", "sheep", "walked"."""
-    is_bare = form in re.split(r"[ -]", lemma) or form == lemma
+    is_bare = form in lemma.replace("-", " ").split(" ") or form == lemma
     if letter == "n":
         # "Earnings" is a lemma, but "news" and "physics" are no plurals.
         return "plural" if _OF_TAG.get(tag) == "plural" or (not is_bare and form.endswith("s")) else None
@@ -178,5 +178,5 @@ class FormWriter:
         return next((lemma for lemma in lemmas if is_lemma(lemma, letter)), word)
 
     def _count_of(self, form: str) -> int:
-        row = self._space.rows([form]).item()
-        return int(self._space.counts[row]) if row >= 0 else 0
+        row = self._space.row(form)
+        return self._space.counts.item(row) if row >= 0 else 0

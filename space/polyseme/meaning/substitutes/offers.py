@@ -1,14 +1,14 @@
 """Which of the words that WordNet links to a sense are near enough to be offered in its place."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, Mask
+from polyseme.core.arrays import Floats, Ints
 from polyseme.core.terms import Terms, plain_terms, project
-from polyseme.meaning.substitutes.links import SenseGraph, pair_keys
+from polyseme.meaning.substitutes.links import LINKS, SenseGraph, pair_keys
 from polyseme.store.space import Space
 from polyseme.text.inflection import listed_forms
 from polyseme.wordnet.compilation import LETTERS
@@ -43,17 +43,31 @@ _BARRED = -2
 _CACHED = 50_000
 
 
+@cache
+def _limits(letter: str, supersense: str | None, is_capitalised: bool, is_added: bool) -> Floats:
+    """For a kind of sense, the least share and the least likeness for each of LINKS. Infinity bars a link."""
+    limits = np.full((2, len(LINKS)), np.inf)
+    for rule in _RULES:
+        # Tuesday is a weekday, but "weekday" is no way to say it.
+        is_barred = is_capitalised and not is_added and rule.link != "synonym"
+        if letter in rule.letters and not is_barred and (not rule.supersenses or supersense in rule.supersenses):
+            # An added sense has no link but its hypernym, which was chosen to say what it means.
+            limits[:, list(LINKS).index(rule.link)] = (0, -1) if is_added else (rule.least_share, rule.least_likeness)
+    return limits
+
+
 def vector_row(space: Space, word: str, letter: str | None) -> int:
     """A word's row or, for a phrase whose words are all known, that of its rarest word; or else -1.
 
     An English verb takes the row of its past tense, since the space has forms, and "increase" is mostly a noun.
     """
     if letter == "v" and space.language == "en":
-        verb, *rest = word.split(" ")
-        pasts = (past for past in listed_forms(verb, "v", "past") if space.rows([past])[0] >= 0)
-        word = " ".join([next(pasts, verb), *rest])
-    row, *parts = space.rows([word, *word.replace("-", " ").split()]).tolist()
-    return int(row if row >= 0 else max(parts) if parts and min(parts) >= 0 else -1)
+        verb, gap, rest = word.partition(" ")
+        word = next((past for past in listed_forms(verb, "v", "past") if space.row(past) >= 0), verb) + gap + rest
+    if (row := space.row(word)) >= 0:
+        return row
+    parts = list(map(space.row, word.replace("-", " ").split()))
+    return max(parts) if parts and min(parts) >= 0 else -1
 
 
 class Offers:
@@ -66,19 +80,15 @@ class Offers:
     def __call__(self, chosen: Ints, synsets: Terms) -> tuple[Ints, Ints]:
         """One sense of each word that is linked to some `synsets`, and its target. `chosen` is each target's sense."""
         graph, wordnet = self.graph, self._wordnet
-        linked, own = graph.linked(synsets), wordnet.entry_of_sense[chosen]
-        # An added sense has no link but its hypernym, which was chosen to say what it means.
-        is_added = chosen >= len(wordnet.original.synsets)
-        parts = []
-        for rule in _RULES:
-            serves = self._serves(rule, chosen, is_added)
-            target, senses, _ = graph.members(linked[rule.link].where(serves[linked[rule.link].target]))
-            least = np.where(is_added[target], -1, rule.least_likeness)
-            parts.append(
-                np.stack([target, senses, least])[:, is_added[target] | (graph.shares[senses] >= rule.least_share)]
-            )
-        table = np.hstack(parts)
-        (target, senses), least = table[:2].astype(np.int64), table[2]
+        (kinds, linked), own = graph.linked(synsets), wordnet.entry_of_sense[chosen]
+        least_share, least_likeness = (
+            np.array(list(map(self._limits, chosen.tolist()))).reshape(-1, 2, len(LINKS)).transpose(1, 0, 2)
+        )
+        served = np.flatnonzero(least_share[linked.target, kinds] <= 1)
+        place, senses = graph.members(linked.token[served])
+        target, kinds = linked.target[served][place], kinds[served][place]
+        is_usual = graph.shares[senses] >= least_share[target, kinds]
+        target, senses, least = target[is_usual], senses[is_usual], least_likeness[target, kinds][is_usual]
         entries = wordnet.entry_of_sense[senses]
         rows = self._rows(entries)
         fits = (wordnet.letters[entries] == wordnet.letters[own][target]) & (entries != own[target]) & (rows != _BARRED)
@@ -87,21 +97,18 @@ class Offers:
         kept = kept[np.unique(pair_keys(target[kept], entries[kept]), return_index=True)[1]]
         return target[kept], senses[kept]
 
-    def _serves(self, rule: _Rule, chosen: Ints, is_added: Mask) -> Mask:
+    def _limits(self, sense: int) -> Floats:
         wordnet = self._wordnet
-        letters = wordnet.letters[wordnet.entry_of_sense[chosen]]
-        serves: Mask = np.array([letter in rule.letters for letter in LETTERS])[letters]
-        if rule.link != "synonym":
-            # Tuesday is a weekday, but "weekday" is no way to say it.
-            serves &= is_added | ~wordnet.capitalised[chosen]
-        for at in np.flatnonzero(serves).tolist() if rule.supersenses else ():
-            serves[at] = wordnet.supersense(wordnet.synsets[chosen[at]]) in rule.supersenses
-        return serves
+        letter, supersense = (
+            LETTERS[wordnet.letters[wordnet.entry_of_sense[sense]]],
+            wordnet.supersense(wordnet.synsets.item(sense)),
+        )
+        return _limits(letter, supersense, wordnet.capitalised.item(sense), sense >= len(wordnet.original.synsets))
 
     def _likeness(self, own: Ints, target: Ints, rows: Ints) -> Floats:
         """The mean of the cosines in both views. A target that the space lacks is like any word."""
         terms, views = plain_terms(target, rows), (self._space.topical, self._space.positional)
-        return np.where(own[target] >= 0, np.mean([project(terms, None, view, view[own]) for view in views], axis=0), 1)
+        return np.where(own[target] >= 0, sum(project(terms, None, view, view[own]) for view in views) / 2, 1)
 
     def _rows(self, entries: Ints) -> Ints:
         return np.fromiter(map(self._row, entries.tolist()), np.int64, len(entries))

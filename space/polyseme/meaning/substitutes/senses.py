@@ -9,10 +9,11 @@ from polyseme.core.arrays import Floats, Ints, Mask, best_within, find_keys, uni
 from polyseme.core.terms import Terms, plain_terms, pool, project
 from polyseme.features.sense_blocks import SenseDistributions
 from polyseme.meaning.substitutes.forms import DEGREES
-from polyseme.meaning.substitutes.links import pair_keys
+from polyseme.meaning.substitutes.links import LINKS, pair_keys
 from polyseme.meaning.substitutes.offers import Offers
 from polyseme.wordnet.compilation import LETTERS
 from polyseme.wordnet.glosses import RINGS
+from polyseme.wordnet.relatedness import largest_within
 
 # Each is a share of the likeliest sense's probability.
 _LEAST_TO_COUNT = 0.02
@@ -30,6 +31,7 @@ _OPEN_TO_NEIGHBOURS = frozenset(
         "noun.state",
     }
 )
+_IS_NEAR = np.array([kind not in ("sister", "distant") for kind in LINKS])
 _RING_WEIGHTS = (0.5, 0.5, 0)
 
 
@@ -61,21 +63,22 @@ class TargetSenses:
         """For the `wanted` targets, one sense of each word that is linked to a leading sense: targets and senses."""
         return self._offers(self.chosen, self._leading.where(wanted[self._leading.target]))
 
-    def with_neighbours(self, target: Ints, senses: Ints, words: Mapping[int, Sequence[str]]) -> tuple[Ints, Ints]:
-        """Add to some offers those few of `words`, by target, that have a usual sense like the chosen one.
+    def is_open_to_neighbours(self, target: int) -> bool:
+        """Things of one kind are alike without being the same, as cats and dogs are, so these get none."""
+        return self.wordnet.supersense(self.wordnet.synsets[self.chosen[target]]) in _OPEN_TO_NEIGHBOURS
 
-        Things of one kind are alike without being the same, as cats and dogs are, so these get none.
-        """
+    def with_neighbours(self, target: Ints, senses: Ints, words: Mapping[int, Sequence[str]]) -> tuple[Ints, Ints]:
+        """Add to some offers those few of `words`, by target, that have a usual sense like the chosen one."""
         graph, wordnet, vectors = self._graph, self.wordnet, self._found.inventory.vectors
+        letters = {at: wordnet.letter(wordnet.synsets[self.chosen[at]]) for at in words}
         pairs = [
             (at, entry)
             for at, own in words.items()
-            if wordnet.supersense(synset := wordnet.synsets[self.chosen[at]]) in _OPEN_TO_NEIGHBOURS
             for word in own
-            if (entry := wordnet.entry(word, wordnet.letter(synset))) is not None
+            if (entry := wordnet.entry(word, letters[at])) is not None
         ]
         owner, entries = np.array(pairs, np.int64).reshape(-1, 2).T
-        is_new = ~np.isin(pair_keys(owner, entries), pair_keys(target, wordnet.entry_of_sense[senses]))
+        is_new = ~find_keys(np.sort(pair_keys(target, wordnet.entry_of_sense[senses])), pair_keys(owner, entries))[1]
         place, theirs = graph.senses_of(entries[is_new])
         owner = owner[is_new][place]
         ours, others = (unit(vectors[wordnet.nearest[wordnet.synsets[own]]]) for own in (self.chosen[owner], theirs))
@@ -90,8 +93,9 @@ class TargetSenses:
         """Whether any sense of a candidate is opposed to any of its target's word, in case the chosen one is wrong."""
         graph, wordnet = self._graph, self.wordnet
         owner, own = graph.senses_of(self.entries)
-        opposed = graph.members(graph.opposed(plain_terms(owner, wordnet.synsets[own].astype(np.int64))))
-        keys = np.sort(pair_keys(opposed.target, wordnet.entry_of_sense[opposed.token]))
+        opposed = graph.opposed(plain_terms(owner, wordnet.synsets[own]))
+        place, senses = graph.members(opposed.token)
+        keys = np.sort(pair_keys(opposed.target[place], wordnet.entry_of_sense[senses]))
         return find_keys(keys, pair_keys(target, entries))[1]
 
     def features(self, target: Ints, entries: Ints) -> dict[str, Floats]:
@@ -99,18 +103,15 @@ class TargetSenses:
         graph, wordnet, inventory = self._graph, self.wordnet, self._found.inventory
         owner, senses = graph.senses_of(entries)
         synsets, shares, size = wordnet.synsets[senses], graph.shares[senses], len(entries)
-        keys = pair_keys(target[owner], synsets)
-        order = np.argsort(keys)
-        columns: dict[str, Floats] = {}
-        nearness = np.zeros(len(senses))
-        for kind, linked in graph.linked(self._likely).items():
-            distinct, places = np.unique(pair_keys(linked.target, linked.token), return_inverse=True)
-            found, is_linked = find_keys(distinct, keys[order])
-            strength = np.zeros(len(senses))
-            strength[order[is_linked]] = np.bincount(places, linked.weight)[found[is_linked]]
-            columns[kind] = np.sqrt(_most(strength, owner, size))
-            nearness += strength * (kind not in ("sister", "distant"))
-        columns["usual_sense"] = np.sqrt(np.bincount(owner, np.minimum(nearness, 1) * shares, size))
+        bounds, (kinds, linked) = owner.searchsorted(np.arange(size + 1)), graph.linked(self._likely)
+        distinct, own = np.unique(pair_keys(target[owner], synsets), return_inverse=True)
+        places, is_found = find_keys(distinct, pair_keys(linked.target, linked.token))
+        cells = (kinds * len(distinct) + places)[is_found]
+        strengths = np.bincount(cells, linked.weight[is_found], len(LINKS) * len(distinct)).reshape(len(LINKS), -1)[
+            :, own
+        ]
+        columns: dict[str, Floats] = dict(zip(LINKS, np.sqrt(largest_within(strengths, bounds)), strict=True))
+        columns["usual_sense"] = np.sqrt(np.bincount(owner, np.minimum(_IS_NEAR @ strengths, 1) * shares, size))
 
         theirs = plain_terms(target[owner], wordnet.nearest[synsets])
         context = unit(self._found.scores.encoding.vectors)
@@ -120,7 +121,7 @@ class TargetSenses:
             "context": project(theirs, None, inventory.vectors, context),
         }
         for name, values in measures.items():
-            columns[f"best_{name}"] = _most(values, owner, size)
+            columns[f"best_{name}"] = largest_within(values[None], bounds)[0]
             columns[f"mean_{name}"] = np.bincount(owner, values * shares, size).astype(np.float64)
         columns["not_in_wordnet"] = (entries < 0).astype(np.float32)
         return columns
@@ -156,10 +157,3 @@ def _preferring_positive_degree(found: SenseDistributions) -> Floats:
             if kept.any():
                 probabilities[own] = kept * probabilities[own].sum() / kept.sum()
     return probabilities
-
-
-def _most(values: Floats, owner: Ints, size: int) -> Floats:
-    """The largest value of each owner, or 0 if it has none."""
-    most = np.zeros(size)
-    most[owner] = values[best_within(values, owner)]
-    return most
