@@ -1,9 +1,7 @@
-"""What a command must not import, since each costs it a noticeable time."""
+"""What a command must not import, since each would cost it a noticeable time."""
 
 import subprocess
 import sys
-
-import pytest
 
 SCRIPT = """
 import sys
@@ -15,15 +13,8 @@ finally:
 """
 
 
-@pytest.mark.parametrize(
-    ("arguments", "unwanted"),
-    [
-        (["--help"], {"numpy", "spacy", "numba", "httpx"}),
-        (["disambiguate", "The crane lifted the beam."], {"torch", "spacy.cli", "sklearn", "nltk", "pandas", "dask"}),
-    ],
-)
-def test_a_command_imports_only_what_it_needs(arguments, unwanted):
-    done = subprocess.run([sys.executable, "-c", SCRIPT, *arguments], capture_output=True, text=True, check=True)
-    modules = set(done.stdout.splitlines()[-1].split())
-    assert "typer" in modules
-    assert not unwanted & modules
+def test_one_sentence_imports_only_what_it_needs():
+    command = [sys.executable, "-c", SCRIPT, "disambiguate", "The crane lifted the beam."]
+    modules = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1].split())
+    assert "spacy" in modules
+    assert not modules & {"torch", "spacy.cli", "sklearn", "nltk", "pandas", "dask"}

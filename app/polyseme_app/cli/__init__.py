@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -59,6 +60,21 @@ for command in (
     app.command(cls=Command)(with_option_groups(command))
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"polyseme {version('polyseme')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     """Every error is one line, and a status other than 0."""
     collect_seldom()
@@ -77,5 +93,6 @@ def main() -> None:
         # Typer does not export the class of its usage errors.
         if not hasattr(error, "format_message"):
             raise
-        note(f"Error: {' '.join(error.format_message().split())} See --help.")
+        message = " ".join(error.format_message().split())
+        note(f"Error: {message}{'.' * (not message.endswith(('.', '?', ')')))} See --help.")
         sys.exit(2)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from polyseme_app.cli.conflicts import Force
-from polyseme_app.cli.options import Backend, Csv, Encoder, Input, Json, Output
+from polyseme_app.cli.options import Backend, Clues, Csv, Encoder, Input, Json, Output
 from polyseme_app.cli.output import counted, note
 
 K = Annotated[str, Option("--k", "-k", help="How many clusters: a number, or auto.")]
@@ -16,6 +16,7 @@ Plot = Annotated[Path | None, Option(help="Draw the result into this .png, .svg 
 
 def cluster(
     word: Annotated[str, Argument(help="The word whose uses are to be found and grouped.")],
+    clues: Clues,
     text: Input,
     backend: Backend,
     k: K = "auto",
@@ -40,7 +41,9 @@ def cluster(
     report = checked_report([source], output, plot, force=force, as_json=as_json, as_csv=as_csv)
     api = backend.open()
     sample = sample_uses(api, source, word, most)
-    answer = api.cluster([use.instance for use in sample.uses], **cluster_options(k, method, encoder))
+    answer = api.cluster(
+        [use.instance for use in sample.uses], **cluster_options(k, method, encoder), **clues.as_option()
+    )
     lacking = f" Left out: {counted(sample.without, 'line')} without it." * bool(sample.without)
     note(f"Found {counted(len(answer.clusters), 'sense')} in {sample.described(word)}.{lacking}")
     if report.has_rows:

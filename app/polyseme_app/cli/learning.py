@@ -9,7 +9,7 @@ from typer import Argument, Context, Option
 
 from polyseme.errors import InputError, NotFoundError, PolysemeError, StorageError
 from polyseme_app.cli.conflicts import Force, options_on_command_line, refuse_unused
-from polyseme_app.cli.options import Backend, Encoder, Input, Json
+from polyseme_app.cli.options import Backend, Clues, Encoder, Input, Json
 from polyseme_app.cli.output import counted, json_lines, note, print_rows
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def train(
     context: Context,
     name: Annotated[str, Argument(help="What to call the model.")],
+    clues: Clues,
     text: Input,
     backend: Backend,
     word: Annotated[str | None, Option("--word", "-w", help="The word meant, for lines that name none.")] = None,
@@ -40,6 +41,9 @@ def train(
     if add:
         old = api.model(name)
         differing = [option for option, value in way.items() if value != getattr(old, option)]
+        differing += [
+            field for field, value in clues.as_option().get("clues", {}).items() if value != getattr(old.clues, field)
+        ]
         refuse_unused(context, differing, "with --add, since a model keeps the way that it was trained")
     elif not force and _exists(api, name):
         detail = f"The model {name} exists. Choose another name, add to it with --add, or replace it with --force."
@@ -54,7 +58,7 @@ def train(
     options: dict[str, Any] = {"word": word, "on_error": "skip" if source.skip_errors else "raise"}
     if not add:
         options |= stored_options(source, records)
-        options |= {option: way[option] for option in way.keys() & options_on_command_line(context)}
+        options |= {option: way[option] for option in way.keys() & options_on_command_line(context)} | clues.as_option()
     try:
         with progress_bars(disable=not sys.stderr.isatty()) as bars:
             bars.add_task(f"Training on {len(instances):,} instances", total=None)

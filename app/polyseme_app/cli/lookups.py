@@ -126,10 +126,11 @@ def preferences(
     relation: Annotated[str, Option(help="object, subject, or a preposition as in prep_with.")] = "object",
     model: Annotated[str, Option(help="distributional, wordnet_types, tree_cut or resnik.")] = "distributional",
     domain: Domain = None,
+    top: Annotated[int, Option(help="How many classes to list.")] = 10,
     as_json: Json = False,
 ) -> None:
     """List the classes of noun that a verb takes."""
-    found = backend.open().preferences(verb, relation=relation, model=cast(Any, model), domain=domain)
+    found = backend.open().preferences(verb, relation=relation, model=cast(Any, model), domain=domain, top=top)
     _note_reading(found.verb, "VERB", found.other_readings)
     _print(found.classes, as_json, "label", "probability", "members")
 

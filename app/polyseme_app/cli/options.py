@@ -118,10 +118,25 @@ class Input:
         return Source(self.source, options, self.skip_errors)
 
 
+@dataclass
+class Clues:
+    """The fields of the option `clues`, which shapes token vectors."""
+
+    max_path: Annotated[int | None, Option(help="The longest path to a clue, from 1 to 4.")] = None
+    filter: Annotated[str | None, Option(help="Of clues: none, content, nostop, maxzero or discsubs.")] = None
+    top: Annotated[str | None, Option(help="With maxzero or discsubs: a number of clues, or weighted.")] = None
+
+    def as_option(self) -> dict[str, Any]:
+        """With none of them given, nothing, so that the call takes its own default."""
+        fields = vars(self) | {"top": int(self.top) if self.top and self.top.isdecimal() else self.top}
+        given = {name: value for name, value in fields.items() if value is not None}
+        return {"clues": given} if given else {}
+
+
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Expand a command's `Backend` or `Input` parameter into that class's fields, which Typer shows as options."""
+    """Expand a command's `Backend`, `Input` or `Clues` into that class's fields, which Typer shows as options."""
     own = inspect.signature(command).parameters
-    groups = {name: parameter.annotation for name, parameter in own.items() if parameter.annotation in (Backend, Input)}
+    groups = {name: p.annotation for name, p in own.items() if p.annotation in (Backend, Input, Clues)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)

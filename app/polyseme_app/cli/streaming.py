@@ -10,6 +10,7 @@ from polyseme.errors import InputError
 from polyseme_app.cli.conflicts import Force, refuse_unused
 from polyseme_app.cli.options import (
     Backend,
+    Clues,
     Csv,
     Domain,
     Encoder,
@@ -65,14 +66,13 @@ def disambiguate(
 
 def vector(
     context: Context,
+    clues: Clues,
     text: Input,
     backend: Backend,
     word: Word = None,
     representation: Annotated[Literal["token", "type", "compact"], Option()] = "token",
     composition: Annotated[Literal["multiply", "add"], Option()] = "multiply",
-    max_path: Annotated[int, Option(help="The longest path to a clue, from 1 to 4.")] = 3,
-    clue_filter: Annotated[str, Option("--filter", help="none, content, nostop, maxzero or discsubs.")] = "none",
-    top: Annotated[str | None, Option(help="With maxzero or discsubs: a number of clues, or weighted.")] = None,
+    dimensions: Annotated[int, Option(help="How many of the strongest to name.")] = 10,
     normalize: Annotated[bool, Option("--normalize", help="Scale each vector to length 1.")] = False,
     encoder: Encoder = "fast",
     explain: Explain = True,
@@ -83,13 +83,8 @@ def vector(
     as_csv: Csv = False,
 ) -> None:
     """Give each word's vector in its sentence."""
-    clues = {"max_path": max_path, "filter": clue_filter, "top": int(top) if top and top.isdecimal() else top}
-    options: dict[str, Any] = {
-        "representation": representation,
-        "composition": composition,
-        "clues": clues,
-        "normalize": normalize,
-    }
+    options = {"representation": representation, "composition": composition, **clues.as_option()}
+    options |= {"dimensions": dimensions, "normalize": normalize}
     options |= {"encoder": encoder, "explain": explain}
     _stream("token_vector", context, text, backend, word, options, workers, output, force, as_json, as_csv)
 
