@@ -23,6 +23,9 @@ def serve(
     max_text_characters: Annotated[int | None, setting("max_text_characters", "In one text.")] = None,
     max_instances: Annotated[int | None, setting("max_instances", "In one request.")] = None,
     max_training_instances: Annotated[int | None, setting("max_training_instances", "In one model.")] = None,
+    max_training_bytes: Annotated[
+        int | None, setting("max_training_bytes", "Of one model's features and weights.")
+    ] = None,
     max_answer_values: Annotated[int | None, setting("max_answer_values", "In one answer.")] = None,
     max_waiting_requests: Annotated[int | None, setting("max_waiting_requests", "Before 503.")] = None,
 ) -> None:
