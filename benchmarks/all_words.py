@@ -3,63 +3,78 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import report
 from nltk.wsd import lesk
-from peers import BERT, ForwardPass
+from peers import BERT, in_onnx_runtime, in_pytorch
 from services import CORE, pinned, polyseme, request, timed_load
-from texts import Texts, words_in
+from texts import Texts, targeted, words_in
 
 from polyseme.wordnet.database import LETTER_OF_TAG
 from polyseme_app.client import Client
 
-_ROUNDS = 6
-_BATCH = 250
+_ROUNDS = 8
+_BATCH, _BATCHES = 250, 4
 _WARMING = 10_000
+# A title, our load, the peer and the floor.
+_RATIOS = [
+    ("with explain: false", "unexplained", "BERT", 20),
+    ("with explain: false", "unexplained", "BERT in ONNX Runtime", 0),
+    ("with clues", "sentences", "BERT", 12),
+    ("with clues", "sentences", "BERT in ONNX Runtime", 0),
+    (f"its first {_WARMING:,} sentences", "cold", "BERT", 0),
+    ("documents of 50,000 characters", "documents", "BERT", 0),
+    ("with encoder: auto", "auto", "BERT", 0),
+    ("with encoder: precise", "precise", "BERT", 0),
+    ("with clues", "sentences", "Lesk", 0),
+    ("auto", "auto, one target", "precise, one target", 2.5),
+]
 
 
 def run(texts: Texts) -> None:
-    bert = ForwardPass(BERT)
-    bert(bert.prepare(["This warms the caches."]))
+    berts = {"BERT": in_pytorch(BERT), "BERT in ONNX Runtime": in_onnx_runtime(BERT)}
     lesk(["This", "loads", "WordNet"], "load")
     seconds, words = Counter[str](), Counter[str]()
     with polyseme() as service, Client(service.url) as client:
 
-        def ours(name: str, batches: list[list[str]], **options: object) -> None:
-            requests = [request("/disambiguate", {"instances": batch, **options}) for batch in batches]
+        def ours(name: str, batches: list[list[str]], given: Callable = list, **options: object) -> None:
+            requests = [request("/disambiguate", {"instances": given(batch), **options}) for batch in batches]
             seconds[name] += timed_load(service, requests, clients=2)[0]
             words[name] += sum(map(words_in, batches))
 
-        def theirs(name: str, batch: list[str], work: Callable[[], object]) -> None:
+        def theirs(name: str, batches: list[list[str]], work: Callable[[], object]) -> None:
             with pinned(CORE):
                 start = time.perf_counter()
                 work()
                 seconds[name] += time.perf_counter() - start
-            words[name] += words_in(batch)
+            words[name] += sum(map(words_in, batches))
 
-        def one_round() -> None:
-            batches = [texts.sentences(_BATCH) for _ in range(4)]
-            ours("sentences", batches)
-            ours("unexplained", [texts.sentences(_BATCH) for _ in range(4)], explain=False)
+        def fresh(count: int = _BATCHES, size: int = _BATCH) -> list[list[str]]:
+            return [texts.sentences(size) for _ in range(count)]
+
+        def one_round(number: int) -> None:
+            ours("sentences", batches := fresh())
+            ours("unexplained", fresh(), explain=False)
             ours("documents", [[texts.document(50_000)] for _ in range(2)])
-            prepared = bert.prepare(whole := [text for batch in batches for text in batch])
-            theirs("BERT", whole, lambda: bert(prepared))
+            for name, bert in berts.items():
+                # All are sorted together, which spares padding. BERT is slow, so it gets every fourth batch of them.
+                some = bert.batches([text for batch in batches for text in batch])[number % _BATCHES :: _BATCHES]
+                theirs(name, some, partial(bert, bert.encode(some)))
             # Lesk is handed its targets, with their lemmas and parts of speech.
             asked = [(batches[0][row.instance].split(), row.lemma, row.pos) for row in client.find(batches[0])]
-            theirs("Lesk", batches[0], lambda: [lesk(*given[:2], LETTER_OF_TAG.get(given[2])) for given in asked])
+            theirs("Lesk", batches[:1], lambda: [lesk(*given[:2], LETTER_OF_TAG.get(given[2])) for given in asked])
 
-        ours("cold", [texts.sentences(_BATCH) for _ in range(_WARMING // _BATCH)])
+        ours("cold", fresh(_WARMING // _BATCH))
         # In turns, so that a busy moment slows all.
-        for _ in range(_ROUNDS):
-            one_round()
-        ours("loading", [texts.sentences(10)], encoder="precise")
+        for number in range(_ROUNDS):
+            one_round(number)
+        ours("loading", fresh(1, 10), encoder="precise")
         for encoder in ("auto", "precise"):
-            ours(encoder, [texts.sentences(_BATCH)], encoder=encoder)
+            ours(encoder, fresh(1), encoder=encoder)
+        for batch in fresh(_ROUNDS, _BATCH // 5):
+            for encoder in ("auto", "precise"):
+                ours(f"{encoder}, one target", [batch], targeted, encoder=encoder)
     rate = {name: words[name] / seconds[name] for name in seconds}
-    report.ratio(f"its first {_WARMING:,} sentences, against BERT", rate["cold"], rate["BERT"], "words/s")
-    report.ratio(f"batches of {_BATCH}, against BERT", rate["sentences"], rate["BERT"], "words/s", least=10)
-    report.ratio("with explain: false, against BERT", rate["unexplained"], rate["BERT"], "words/s")
-    for encoder in ("auto", "precise"):
-        report.ratio(f"with encoder: {encoder}, against BERT", rate[encoder], rate["BERT"], "words/s")
-    report.ratio("documents of 50,000 characters, against BERT", rate["documents"], rate["BERT"], "words/s")
-    report.ratio(f"batches of {_BATCH}, against Lesk", rate["sentences"], rate["Lesk"], "words/s")
+    for title, own, peer, floor in _RATIOS:
+        report.ratio(f"{title}, against {peer}", rate[own], rate[peer], "words/s", least=floor)

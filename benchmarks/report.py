@@ -23,7 +23,7 @@ def figure(title: str, value: float, detail: str = "", *, least: float = 0, most
     if not least <= value <= most:
         missed.append(title)
         bound = f"MISSED: {bound}"
-    print(f"  {title:48}{value:10,.{2 if value < 100 else 0}f}  {bound:22}{detail}", flush=True)
+    print(f"  {title:52}{value:10,.{2 if value < 100 else 0}f}  {bound:22}{detail}", flush=True)
 
 
 def ratio(title: str, ours: float, theirs: float, unit: str, **bounds: float) -> None:

@@ -22,6 +22,7 @@ class SetEvidence:
     by_key: dict
 
     def read(self, contexts, *, explain):
+        self.vectors = np.zeros((len(contexts), self.inventory.vectors.width), np.float32)
         return lambda _: self
 
     def evidence(self, candidates):

@@ -80,6 +80,7 @@ def _answers(engine: "Engine", header: Any, joined: bytes) -> Iterator[Reply]:
 
 def answer(engine: "Engine", operation: str, name: str | None, body: bytes, shard: Shard | None = None) -> Reply:
     try:
+        engine.resources.reader.limits.check_json(body)
         fields: Any = wire.decode(body) if OPERATIONS[operation].request else None
         writer = ReplyWriter(fields.get("format", "dense") if isinstance(fields, dict) else "dense")
         if not OPERATIONS[operation].items:

@@ -79,6 +79,9 @@ class InstanceStream:
                 self._instances[position] = self._checked(fields, shared, labels and labels[position], training)
             except (InputError, LimitError) as error:
                 self.refuse(position, error)
+        # A request's `words` is one list that all its instances share.
+        lists = {id(one.words): one.words for one in self._instances.values() if one.words}
+        self._limits.check_words(sum(sum(map(len, words)) + len(words) for words in lists.values()))
 
     @property
     def errors(self) -> list[Problem]:
