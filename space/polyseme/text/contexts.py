@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
+from typing import cast
 
 import numpy as np
 
@@ -114,7 +115,8 @@ class Contexts:
         self._others: dict[bytes, Contexts] = {}
         if places is None:
             places = np.fromiter(chain.from_iterable(map(_PLACE, targets)), np.int64).reshape(-1, 4).T.copy()
-        self.instance, self.first, self.end, self.head = self._places = places
+        self._places: Ints = places
+        self.instance, self.first, self.end, self.head = cast(list[Ints], list(places))
         self.text = parsed.tokens.text_bounds.searchsorted(self.first, "right") - 1
 
     def __len__(self) -> int:

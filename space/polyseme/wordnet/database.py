@@ -112,7 +112,7 @@ class WordNet:
 
     def supersense(self, synset: int) -> str | None:
         """The name of its lexicographer file, such as noun.artifact."""
-        return self._lexfile_names[self.lexfiles.item(synset)]
+        return self._lexfile_names[int(self.lexfiles.item(synset))]
 
     def hypernym(self, synset: int) -> int | None:
         """The first, if it has several."""

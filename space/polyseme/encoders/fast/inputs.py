@@ -33,9 +33,12 @@ def suffixes(parsed: ParsedTexts, tokens: Ints) -> Ints:
 
 def topics_around(parsed: ParsedTexts, sentences: Ints) -> Topics:
     """Half from the two sentences on each side, and half from the whole text. A lone sentence has zeros."""
-    tokens, (by_sentence, by_text) = parsed.tokens, parsed.topics
+    tokens = parsed.tokens
     text_of = tokens.text_bounds.searchsorted(tokens.sentence_bounds[:-1], "right") - 1
-    others = sentences[:, None] + _NEIGHBOURS
+    if (text_of[1:] != text_of[:-1]).all():
+        zeros = np.zeros((len(sentences), parsed.space.topical.width), np.float32)
+        return Topics(zeros, np.ones(len(sentences), np.float32))
+    (by_sentence, by_text), others = parsed.topics, sentences[:, None] + _NEIGHBOURS
     clipped = others.clip(0, len(text_of) - 1)
     weights = _NEIGHBOUR_WEIGHTS * ((others == clipped) & (text_of[clipped] == text_of[sentences, None]))
     close = np.einsum("ij,ijk->ik", weights, by_sentence[clipped])
