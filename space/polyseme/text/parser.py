@@ -79,8 +79,8 @@ class Parser:
         sentences = sentences[np.argsort(bounds[sentences + 1] - bounds[sentences], kind="stable")]
         starts, ends = bounds[sentences], bounds[sentences + 1]
         parsed = ranges(starts, ends)[1]
-        spaced = tokens.spaced.tolist()
-        words = [(tokens.words[at], tokens.norms[at], spaced[at]) for at in parsed.tolist()]
+        texts, norms = (map(column.__getitem__, parsed.tolist()) for column in (tokens.words, tokens.norms))
+        words = list(zip(texts, norms, tokens.spaced[parsed].tolist(), strict=True))
         batches, done, sizes = [], 0, ends - starts
         for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
             some = sizes[first : first + _SENTENCES_AT_ONCE]

@@ -142,8 +142,10 @@ class Multiwords:
             for at in parse.parsed_tokens.tolist()
             if forms[at + 1] in (after := seconds.get(forms[at], none))
             or lemmas[at + 1] in after
-            or forms[at + 1] in (after := seconds.get(lemmas[at], none))
-            or lemmas[at + 1] in after
+            or (
+                lemmas[at] != forms[at]
+                and not seconds.get(lemmas[at], none).isdisjoint((forms[at + 1], lemmas[at + 1]))
+            )
             or at in particles
         ]
 

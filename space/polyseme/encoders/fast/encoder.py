@@ -12,6 +12,7 @@ import numpy as np
 
 from polyseme.core.arrays import Floats, Ints, ranges
 from polyseme.core.graphs import Graph
+from polyseme.core.kernels import kernel
 from polyseme.core.tables import Table
 from polyseme.core.terms import Terms, plain_terms, pool, project, removal
 from polyseme.encoders.candidates import CandidateLister, Candidates
@@ -92,8 +93,7 @@ class FastEncoding:
     def evidence(self, candidates: Candidates) -> Floats:
         inventory, tables = self.encoder.inventory, self.encoder.trained.tables
         by_context = project(plain_terms(candidates.target, candidates.synsets), None, inventory.vectors, self.vectors)
-        around = np.stack([self._near[1], self._topics.vectors], axis=1)
-        queries = (self._gloss_weights.T @ around).reshape(len(around), -1)
+        queries = _by_ring(self._near[1], self._topics.vectors, self._gloss_weights)
         by_glosses = project(self._gloss_terms(candidates), None, inventory.glosses, queries)
         by_situation = tables["student_by_tag"][candidates.by_tag] + tables["student_by_case"][candidates.by_case]
         evidence: Floats = by_context + by_glosses + by_situation
@@ -166,3 +166,16 @@ class FastEncoding:
     def _gloss_terms(self, candidates: Candidates) -> Terms:
         has_gloss = candidates.synsets < len(self.encoder.inventory.glosses.codes)
         return plain_terms(candidates.target, np.where(has_gloss, candidates.synsets, -1))
+
+
+@kernel
+def _by_ring(near: Floats, topics: Floats, weights: Floats) -> Floats:
+    """For each target, its near words' vector and its topic, mixed once for each ring of glosses."""
+    width = near.shape[1]
+    mixes = np.empty((len(near), RINGS * width), np.float32)
+    for target in range(len(near)):
+        for ring in range(RINGS):
+            mix, of_near, of_topic = mixes[target, ring * width :], weights[0, ring], weights[1, ring]
+            for at in range(width):
+                mix[at] = of_near * near[target, at] + of_topic * topics[target, at]
+    return mixes

@@ -5,15 +5,15 @@ dependency of one token or two, so the outcome can be remembered.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple, cast
 
 from spacy.language import Language
 from spacy.tokens import MorphAnalysis
 
-_CACHED = 60_000
+_CACHED = 30_000
 
 Rules = frozenset[int]
 
@@ -22,7 +22,7 @@ class _Analysis(NamedTuple):
     """A token's tag and lemma by the one-token rules that it `matched`, and the two-token rules it could be in."""
 
     pos: str
-    lemma: str
+    lemmatise: Callable[[str], str]
     matched: Rules
     opens: Rules
     closes: Rules
@@ -47,26 +47,32 @@ class Attributes:
             for attribute in ("LOWER", "TAG", "DEP", "IS_SPACE")
         }
         word_tests = [test for _, _, test in self._tests["LOWER"] if test]
-        self._named_words = re.compile("|".join(map(_as_regex, word_tests)))
+        named = [test if isinstance(test, dict) else {"IN": [test]} for test in word_tests]
+        self._named_words = frozenset(word for test in named for word in test.get("IN", ()))
+        self._named_patterns = re.compile("|".join(test["REGEX"] for test in named if "REGEX" in test))
         self._passing = lru_cache(_CACHED)(self._passing_tests)
-        self._matching = lru_cache(_CACHED)(self._matching_rules)
-        self._outcome = lru_cache(_CACHED)(self._outcome_of)
         self._analyse = lru_cache(_CACHED)(self._analysis)
-        self._lemma = lru_cache(_CACHED // 4)(self._rule_lemma)
+        self._outcome = lru_cache(_CACHED)(self._outcome_of)
+        self._lemma = lru_cache(_CACHED)(self._rule_lemma)
 
     def __call__(
         self, words: Sequence[str], tags: Sequence[str], deps: Sequence[str], sentence_ends: Iterable[int]
     ) -> tuple[list[str], list[str]]:
         """Each token's Universal tag and lemma."""
-        analyses = list(map(self._analyse, words, tags, deps))
-        pos, lemmas = [r.pos for r in analyses], [r.lemma for r in analyses]
+        listed, match = self._named_words, self._named_patterns.match
+        # To the rules, all the words that they do not name are alike.
+        named = [lower if lower in listed or match(lower) else "" for lower in map(str.lower, words)]
+        analyses = list(map(self._analyse, named, tags, deps))
+        pos = [analysis.pos for analysis in analyses]
+        lemmas = [analysis.lemmatise(word) for analysis, word in zip(analyses, words, strict=True)]
         ends = set(sentence_ends)
         paired: dict[int, set[int]] = {}
         for at in [at for at, analysis in enumerate(analyses) if analysis.opens and at + 1 not in ends]:
             for number in analyses[at].opens & analyses[at + 1].closes:
                 paired.setdefault(at + self._rules[number][1]["index"], set()).add(number)
         for at, numbers in paired.items():
-            pos[at], lemmas[at] = self._applied(words[at], analyses[at].matched | numbers)
+            pos[at], lemmatise = self._outcome(analyses[at].matched | numbers)
+            lemmas[at] = lemmatise(words[at])
         return pos, lemmas
 
     def _rule_tokens(self) -> Iterable[tuple[int, int, Mapping[str, Any]]]:
@@ -77,37 +83,37 @@ class Attributes:
     def _passing_tests(self, attribute: str, value: object) -> frozenset[tuple[int, int]]:
         return frozenset((number, at) for number, at, test in self._tests[attribute] if _passes(value, test))
 
-    def _matching_rules(self, lower: str, tag: str, dep: str) -> tuple[Rules, Rules, Rules]:
+    def _analysis(self, lower: str, tag: str, dep: str) -> _Analysis:
         values = {"LOWER": lower, "TAG": tag, "DEP": dep, "IS_SPACE": False}
         passed = frozenset.intersection(*(self._passing(*item) for item in values.items()))
         matched, opens, closes = (
             frozenset(n for n, at in passed if (len(self._rules[n][0]), at) == place)
             for place in ((1, 0), (2, 0), (2, 1))
         )
-        return matched, opens, closes
+        return _Analysis(*self._outcome(matched), matched, opens, closes)
 
-    def _analysis(self, word: str, tag: str, dep: str) -> _Analysis:
-        lower = word.lower()
-        matched, opens, closes = self._matching(lower if self._named_words.match(lower) else "", tag, dep)
-        return _Analysis(*self._applied(word, matched), matched, opens, closes)
-
-    def _applied(self, word: str, numbers: Rules) -> tuple[str, str]:
-        pos, lemma, features = self._outcome(numbers)
-        return pos, lemma or self._lemma(word, pos, features)
-
-    def _outcome_of(self, numbers: Rules) -> tuple[str, str | None, str]:
-        """The tag, any lemma and the morphological features that some rules assign. Later rules win."""
+    def _outcome_of(self, numbers: Rules) -> tuple[str, Callable[[str], str]]:
+        """The tag that some rules assign, and how a word's lemma is then found. Later rules win."""
         attributes: dict[str, str] = {}
         for number in sorted(numbers):
             attributes.update(self._rules[number][1]["attrs"])
-        return attributes.get("POS", "X"), attributes.get("LEMMA"), attributes.get("MORPH", "")
+        pos, features = attributes.get("POS", "X"), attributes.get("MORPH", "")
+        if lemma := attributes.get("LEMMA"):
+            return pos, lambda _: lemma
+        has_rules = pos.lower() in self._lemmatizer.lookups.get_table("lemma_rules")
+        if has_rules and not self._lemmatizer.is_base_form(self._token(pos, features, "")):
+            return pos, partial(self._lemma, pos, features)
+        # Every such word is then its own lemma, in its own case or in lower case.
+        return pos, str if self._rule_lemma(pos, features, "A") == "A" else str.lower
 
-    def _rule_lemma(self, word: str, pos: str, features: str) -> str:
-        # The lemmatizer reads only these of a token, and making a real one costs more than it does.
-        token = SimpleNamespace(text=word, orth=word, pos=pos, pos_=pos, morph=self._features[features])
+    def _rule_lemma(self, pos: str, features: str, word: str) -> str:
         self._lemmatizer.cache.clear()
-        lemma: str = self._lemmatizer.lemmatize(token)[0]
+        lemma: str = self._lemmatizer.lemmatize(self._token(pos, features, word))[0]
         return lemma
+
+    def _token(self, pos: str, features: str, word: str) -> SimpleNamespace:
+        """The lemmatizer reads only these of a token, and making a real one costs more than it does."""
+        return SimpleNamespace(text=word, orth=word, pos=pos, pos_=pos, morph=self._features[features])
 
 
 def _passes(value: Any, test: Any) -> bool:
@@ -121,9 +127,3 @@ def _passes(value: Any, test: Any) -> bool:
         case {"REGEX": pattern}:
             return re.search(pattern, value) is not None
     return bool(value == test)
-
-
-def _as_regex(test: str | Mapping[str, Any]) -> str:
-    if isinstance(test, str):
-        return f"{re.escape(test)}$"
-    return test.get("REGEX") or "|".join(map(_as_regex, test["IN"]))
