@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from polyseme_app.cli.options import Backend, Cache, Domain, Encoder, Home, Input, Json, Kind, Parser, Pos, Space
 from polyseme_app.cli.output import counted, note, print_rows
+from polyseme_app.spacy_import import import_spacy_lightly
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
@@ -203,6 +204,7 @@ def idioms(
     as_json: Json = False,
 ) -> None:
     """List the likeliest idioms of the corpus, or among the phrases that are typical of a domain."""
+    import_spacy_lightly(parser)
     from polyseme.engine.idioms import likeliest_idioms
     from polyseme.engine.resources import Resources
     from polyseme.schema.limits import UNLIMITED
