@@ -19,7 +19,7 @@ from pathlib import Path
 import report
 from texts import Texts
 
-_SPEED = ["parsing", "vectors", "all_words", "scaling", "learning", "footprint", "interfaces", "page"]
+_SPEED = ["parsing", "vectors", "all_words", "scaling", "learning", "footprint", "cache_size", "interfaces", "page"]
 # These take an hour or more, and run only when they are named.
 _LONG = ["tables"]
 _TRIALS = ["limits", "overload", "kills", "soak"]

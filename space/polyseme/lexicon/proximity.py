@@ -3,7 +3,7 @@
 A word's features are its row of positive pointwise mutual information (PPMI).
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -20,7 +20,8 @@ class Proximity:
         self.forms, self._columns, self._ppmi = forms[: ppmi.height], columns, ppmi
         self.row_of = {form: row for row, form in enumerate(self.forms)}
 
-    def neighbours(self, row: int, candidates: Ints, count: int) -> Neighbours:
+    def neighbours(self, row: int, candidates: Ints, count: int, fits: Callable[[str], bool] = bool) -> Neighbours:
+        """The nearest of the `candidates` whose form `fits`. That is asked only of the nearest, and so may be slow."""
         ppmi, ours = self._ppmi, self._codes(row)
         if isinstance(ppmi, SparseTable):
             shared, totals = _sparse_overlaps(ours, ppmi.bounds, ppmi.entries.ravel(), candidates)
@@ -28,8 +29,12 @@ class Proximity:
             shared, totals = _overlaps(ours, ppmi.codes, candidates)
         # Both words' weights on the features that they share, over all their weights.
         similarities = (candidates != row) * shared / np.maximum(totals + int(ours.sum()), 1)
-        found = nearest(similarities.astype(np.float32), count)
-        return Neighbours(candidates[found.numbers], found.scores)
+        sought = count
+        while True:
+            places, scores = nearest(similarities.astype(np.float32), sought := 2 * sought)
+            kept = [at for at, own in enumerate(candidates[places].tolist()) if fits(self.forms[own])][:count]
+            if len(kept) == count or len(places) < sought:
+                return Neighbours(candidates[places[kept]], scores[kept])
 
     def shared(self, row: int, other: int, count: int) -> list[str]:
         """The context words that add most to the similarity of two rows."""

@@ -74,7 +74,9 @@ class Statistics:
             numbers, scores = self.nearest(self.relations.words.number(lemma, letter), count + _SPARE_FOR_OWN_COMPOUNDS)
             lemmas = self.relations.words.lemmas(numbers.tolist())
         else:
-            numbers, scores = self.proximity.neighbours(self.proximity.row_of[lemma], self._candidates(letter), count)
+            numbers, scores = self.proximity.neighbours(
+                self.proximity.row_of[lemma], self._candidates(letter), count, self._is_lemma
+            )
             lemmas = [self.proximity.forms[number] for number in numbers.tolist()]
         # "bow tie" is like "tie" only because its triples are some of that word's own.
         ending = f" {lemma}"
@@ -129,7 +131,7 @@ class Statistics:
 
     @cached_property
     def _row_letters(self) -> np.ndarray[tuple[int], np.dtype[np.str_]]:
-        """Each row's commonest part of speech; "?" if it is not known, and "" if the form is no lemma."""
+        """Each row's commonest part of speech; "?" if it is not known, and "" if the form is no content word."""
         words = self.relations.words
         # Backwards, so that the commonest headword of a lemma is written last.
         known = dict(zip(words.lemmas()[::-1], words.letters[::-1].tolist(), strict=True))
@@ -138,11 +140,12 @@ class Statistics:
         def letter(row: int, form: str) -> str:
             if form in morphology.stop_words or not form[0].isalpha():
                 return ""
-            if known and row < added:
-                return known.get(form, "") if morphology.base(form) == form else ""
-            return "?" * (morphology.base(form) == form)
+            return known.get(form, "") if known and row < added else "?"
 
         return np.array([letter(row, form) for row, form in enumerate(self.proximity.forms)], "U1")
+
+    def _is_lemma(self, form: str) -> bool:
+        return self._morphology.base(form) == form
 
     def _rows_with_letter(self, letter: str | None) -> Ints:
         letters = self._row_letters

@@ -24,6 +24,9 @@ FORMAT_VERSION = 1
 _CHUNK_BYTES = 1 << 22
 _BEST_DEFLATE_RATIO = 1032
 
+cached_files: set[Path] = set()
+"""The derived and unpacked files that this process has used."""
+
 
 @dataclass(frozen=True)
 class Stored:
@@ -73,7 +76,7 @@ def read(path: Path, kind: str, *, remedy: str, cache: Path | None = None, slim:
             _write(draft, kind, header, slim.apply(arrays) if slim else arrays, fingerprint, compress=False)
 
         name = f"{kind}-{slim.name}" if slim else kind
-        unpacked = made_once(cache / "unpacked" / f"{name}-{fingerprint}.h5", unpack)
+        unpacked = _cached(cache / "unpacked" / f"{name}-{fingerprint}.h5", unpack)
     return read(unpacked, kind, remedy="Delete it, and it will be unpacked again.")
 
 
@@ -96,7 +99,7 @@ def derived(path: Path, derive: Callable[[], Mapping[str, Array]]) -> Mapping[st
 
     Nothing checks that they are fresh, so the name must change with whatever they depend on.
     """
-    made_once(path, lambda draft: write(draft, "cache", {}, derive()))
+    _cached(path, lambda draft: write(draft, "cache", {}, derive()))
     return read(path, "cache", remedy="Delete it, and it will be made again.").arrays
 
 
@@ -119,6 +122,11 @@ def packed(value: Sequence[Any] | Mapping[str, Any]) -> Array:
 
 def unpacked(array: Array) -> Any:
     return orjson.loads(array.tobytes())
+
+
+def _cached(path: Path, make: Callable[[Path], object]) -> Path:
+    cached_files.add(path)
+    return made_once(path, make)
 
 
 def _header_json(header: Mapping[str, Any]) -> bytes:
