@@ -1,6 +1,7 @@
 """A word's neighbours in general text, or in a domain."""
 
 from dataclasses import dataclass
+from operator import neg
 
 from polyseme.lexicon.detector import GENERAL
 from polyseme.lexicon.statistics import ContextKind, Statistics
@@ -55,10 +56,12 @@ class Corpora:
             word: trust * score / 2
             for word, score in self.domain.neighbours(lemma, letter, contexts, count * _DEPTH).items()
         }
-        for word, score in self.general.neighbours(lemma, letter, contexts, count * _DEPTH).items():
-            here, anywhere = (corpus.share(word, letter, contexts) for corpus in (self.domain, self.general))
-            scores[word] = scores.get(word, 0) + score * (1 - trust + trust * here / (here + anywhere) / 2)
-        return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:count])
+        general = self.general.neighbours(lemma, letter, contexts, count * _DEPTH)
+        here, anywhere = (corpus.shares(list(general), letter, contexts) for corpus in (self.domain, self.general))
+        weights = 1 - trust + trust * here / (here + anywhere) / 2
+        for (word, score), weight in zip(general.items(), weights.tolist(), strict=True):
+            scores[word] = scores.get(word, 0) + score * weight
+        return {word: -score for score, word in sorted(zip(map(neg, scores.values()), scores, strict=True))[:count]}
 
     def shared(self, lemma: str, other: str, letter: str | None, contexts: ContextKind) -> list[str]:
         """The contexts that make two words alike: the domain's, or else the general ones."""

@@ -1,13 +1,13 @@
 """What one corpus, the general one or a domain's, says of words. Each part is loaded when first needed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, repeat
 from typing import Literal
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Ints
+from polyseme.core.arrays import Array, Floats, Ints
 from polyseme.core.tables import stored_table
 from polyseme.lexicon.proximity import Proximity
 from polyseme.lexicon.relation_wording import as_phrase
@@ -24,7 +24,17 @@ ContextKind = Literal["relations", "proximity"]
 
 _SHARED_SHOWN = 5
 _SPARE_FOR_OWN_COMPOUNDS = 60
-_LISTED_WORDS, _LISTED_NEIGHBOURS = 8_000, 50 + _SPARE_FOR_OWN_COMPOUNDS
+# As many neighbours as a ranking of senses in a domain asks for.
+_LISTED_WORDS, _LISTED_NEIGHBOURS = 8_000, 200 + _SPARE_FOR_OWN_COMPOUNDS
+
+
+def count_endings(lemmas: Iterable[str], ending: str) -> int:
+    """How many of some lemmas have an ending.
+
+    >>> count_endings(["eat up", "up end", "give up"], " up")
+    2
+    """
+    return "\n".join([*lemmas, ""]).count(f"{ending}\n")
 
 
 class Statistics:
@@ -66,6 +76,16 @@ class Statistics:
         words: int = self.relations.header["words"]
         return self.count(lemma, letter, contexts) / words
 
+    def shares(self, lemmas: Sequence[str], letter: str | None, contexts: ContextKind) -> Floats:
+        """The same for many words."""
+        if contexts == "relations":
+            places, counts = self.relations.words.numbers(lemmas, letter), self.relations.arrays["word_counts"]
+        else:
+            places = np.fromiter(map(self.proximity.row_of.get, lemmas, repeat(-1)), np.int64)
+            counts = self._form_counts
+        shares: Floats = np.where(places >= 0, counts[places], 0) / self.relations.header["words"]
+        return shares
+
     def neighbours(self, lemma: str, letter: str | None, contexts: ContextKind, count: int) -> dict[str, float]:
         """The nearest words with their similarities, nearest first. A word that the corpus lacks has none."""
         if not self.count(lemma, letter, contexts):
@@ -79,9 +99,10 @@ class Statistics:
             )
             lemmas = [self.proximity.forms[number] for number in numbers.tolist()]
         # "bow tie" is like "tie" only because its triples are some of that word's own.
-        ending = f" {lemma}"
-        others = (pair for pair in zip(lemmas, scores.tolist(), strict=True) if not pair[0].endswith(ending))
-        return dict(islice(others, count))
+        pairs: Iterable[tuple[str, float]] = zip(lemmas, scores.tolist(), strict=True)
+        if count_endings(lemmas, ending := f" {lemma}"):
+            pairs = (pair for pair in pairs if not pair[0].endswith(ending))
+        return dict(islice(pairs, count))
 
     def nearest(self, word: int, count: int) -> Neighbours:
         """By relations, for a word's number."""
@@ -123,7 +144,7 @@ class Statistics:
             numbers, scores = self.thesaurus.neighbour_lists(words.tolist(), _LISTED_NEIGHBOURS)
             return {"rows": rows, "numbers": numbers, "scores": scores}
 
-        return hdf5.derived(relations.cache / f"neighbours-v1-{relations.fingerprint}.h5", derive)
+        return hdf5.derived(relations.cache / f"neighbours-v2-{relations.fingerprint}.h5", derive)
 
     @cached_property
     def _form_counts(self) -> Ints:

@@ -4,13 +4,13 @@ A word's features are the relations that it stands in, each with the word at the
 are found through the index of triples.
 """
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Floats, Ints, find_keys, owners, ranges, strongest
+from polyseme.core.arrays import Array, Floats, Ints, find_keys, owners, ranges
 from polyseme.core.kernels import kernel
 from polyseme.lexicon.triple_index import (
     SIDES,
@@ -23,6 +23,8 @@ from polyseme.lexicon.triple_index import (
     simple_spans_of,
     span_of,
 )
+
+_SAMPLE = 64
 
 
 class Neighbours(NamedTuple):
@@ -50,6 +52,8 @@ class Thesaurus:
         self.index = TripleIndex.of(arrays)
         self._by_word = arrays["totals"], arrays["letters"], arrays["letters_as_neighbours"]
         self._size = len(arrays["totals"])
+        # A word is compared with each of its neighbours in turn.
+        self._features = lru_cache(2)(self._sorted_features)
 
     def similarities(self, word: int) -> Floats:
         """A word's similarity to every word. Itself, and words of other parts of speech, get 0."""
@@ -58,11 +62,13 @@ class Thesaurus:
     def neighbours(self, word: int, count: int) -> Neighbours:
         return nearest(self.similarities(word), count)
 
-    def neighbour_lists(self, words: Iterable[int], count: int) -> tuple[Ints, Floats]:
+    def neighbour_lists(self, words: Sequence[int], count: int) -> tuple[Ints, Floats]:
         """A row of numbers and a row of similarities for each word, padded with -1 and 0."""
-        lists = [strongest(self.similarities(word)[None], count) for word in words]
-        numbers, scores = (np.reshape([own[part] for own in lists], (-1, count)) for part in (0, 1))
-        return numbers.astype(np.int32), scores.astype(np.float32)
+        numbers, scores = np.full((len(words), count), -1, np.int32), np.zeros((len(words), count), np.float32)
+        for row, word in enumerate(words):
+            found = self.neighbours(word, count)
+            numbers[row, : len(found.numbers)], scores[row, : len(found.numbers)] = found
+        return numbers, scores
 
     def fillers(self, word: int, side: int) -> Fillers:
         """The words that a word is related to when it stands on this side of a relation."""
@@ -109,7 +115,7 @@ class Thesaurus:
         best = nearest((both * np.log1p(seen)).astype(np.float32), count).numbers
         return [divmod(feature, self._size) for feature in features[best].tolist()]
 
-    def _features(self, word: int) -> tuple[Ints, Fillers]:
+    def _sorted_features(self, word: int) -> tuple[Ints, Fillers]:
         """All of a word's fillers, each with a number for its side and word, in rising order."""
         index = self.index
         bounds = index.bounds[index.first_groups[word] : index.first_groups[word + 1] + 1]
@@ -131,9 +137,15 @@ class Thesaurus:
 
 
 def nearest(similarities: Floats, count: int) -> Neighbours:
-    """The places of the largest positive similarities, `count` at most."""
-    numbers, scores = strongest(similarities[None], count)
-    return Neighbours(numbers[numbers >= 0], scores[numbers >= 0])
+    """The places of the largest positive similarities, `count` at most. Earlier ones win ties."""
+    # Words are numbered from the commonest, so the first few give a bound that rules out most of the rest.
+    first = similarities[: _SAMPLE * count]
+    least = np.partition(first, -count)[-count] if 0 < count < len(first) else 0
+    places = np.flatnonzero(similarities >= least if least > 0 else similarities > 0)
+    if 0 < count < len(places):
+        places = places[similarities[places] >= np.partition(similarities[places], -count)[-count]]
+    places = places[np.argsort(-similarities[places], kind="stable")[:count]]
+    return Neighbours(places, similarities[places])
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Vectors for what senses mean, from the words of their definitions and of their neighbours' in WordNet."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,8 @@ from polyseme.wordnet.database import WordNet
 RINGS = 3
 """A ring is the synsets at one distance in WordNet: the synset itself, those related to it, and theirs."""
 
-_TEXTS_AT_ONCE = 5_000
+# Tokenising takes about 80 bytes for each. Of a longer text, the rest is not read.
+_CHARACTERS_AT_ONCE = 500_000
 _STEP = 1 / 127 / 2
 _RELATED = "@~&+\\;-#%=^$*><"
 
@@ -25,8 +27,10 @@ _RELATED = "@~&+\\;-#%=^$*><"
 def text_vectors(texts: Sequence[str], parser: Parser, space: Space, table: Table) -> Floats:
     """A unit vector for each text: the sum of its words' rows in `table`, rare words weighing most."""
     parts = [np.zeros((0, table.width), np.float32)]
-    for first in range(0, len(texts), _TEXTS_AT_ONCE):
-        tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
+    texts = [text[:_CHARACTERS_AT_ONCE] for text in texts]
+    batches = np.cumsum([len(text) + 1 for text in texts]) // _CHARACTERS_AT_ONCE
+    for first, end in pairwise([*np.unique(batches, return_index=True)[1].tolist(), len(texts)]):
+        tokens = parser.tokenize(list(texts[first:end]))
         rows, text = space.rows(tokens.forms), tokens.text_of
         parts.append(unit(pool(Terms(text, np.arange(len(rows)), space.weights[rows]), rows, table, len(tokens.texts))))
     return np.concatenate(parts)

@@ -39,7 +39,7 @@ class ListedPhrases:
     def likeness(self, entry: int | None, word: str, letters: str) -> float:
         """The highest cosine of a phrase's first gloss with any gloss of one of its words. It is 0 with no entry."""
         relatedness, wordnet = self._relatedness, self._wordnet
-        theirs = [own for letter in letters for own in relatedness.hierarchy.synsets_of([word], letter).indices]
+        theirs = [own for letter in letters for own in relatedness.hierarchy.listed_synsets([word], letter)[1]]
         if entry is None or not theirs:
             return 0
         glosses = unit(relatedness.extended(np.array([wordnet.synsets[wordnet.senses(entry)[0]], *theirs])))

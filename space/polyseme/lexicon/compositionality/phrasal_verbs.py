@@ -11,7 +11,7 @@ import numpy as np
 from polyseme.core.arrays import Floats, Mask, unit
 from polyseme.lexicon.compositionality.association import association
 from polyseme.lexicon.relations import CONTEXT_MEASURES, KINDS, MEASURE_STEP, RELATIONS, unpack
-from polyseme.lexicon.statistics import Statistics
+from polyseme.lexicon.statistics import Statistics, count_endings
 from polyseme.wordnet.relatedness import WordNetRelatedness
 
 Measures = dict[str, float]
@@ -37,12 +37,13 @@ def phrasal_measures(verb: str, particle: str, of_phrasal: dict[str, float], of_
     [0, 1, 1, 2]
     """
     ours, theirs = list(of_phrasal), list(of_simplex)
-    stripped = [word.split()[0] for word in ours]
-    same, same_for_simplex = (sum(word.endswith(f" {particle}") for word in words) for words in (ours, theirs))
+    stripped = [word.partition(" ")[0] for word in ours]
+    same, same_for_simplex = (count_endings(words, f" {particle}") for words in (ours, theirs))
+    firsts = {size: set(theirs[:size]) for size in _OVERLAP_SIZES}
     rank = ours.index(verb) + 1 if verb in of_phrasal else _NEIGHBOURS + 1
     return {
-        **{f"overlap_{size}": len(set(ours[:size]) & set(theirs[:size])) for size in _OVERLAP_SIZES},
-        **{f"overlap_s_{size}": len(set(stripped[:size]) & set(theirs[:size])) for size in _OVERLAP_SIZES},
+        **{f"overlap_{size}": len(firsts[size].intersection(ours[:size])) for size in _OVERLAP_SIZES},
+        **{f"overlap_s_{size}": len(firsts[size].intersection(stripped[:size])) for size in _OVERLAP_SIZES},
         "sameparticle": same,
         "sameparticle_minus_simplex": same - same_for_simplex,
         "simplex_as_neighbour": int(rank <= _SIMPLEX_WITHIN),
@@ -76,7 +77,7 @@ class PhrasalVerbs:
     def _from_wordnet(self, relatedness: WordNetRelatedness, lemma: str, verb: str, phrasal: int) -> Measures:
         """A phrasal verb that WordNet lacks is taken to mean what its simple verb does."""
         lexfiles = relatedness.hierarchy.wordnet.lexfiles
-        listed, simple = (relatedness.hierarchy.synsets_of([word], "v").indices for word in (lemma, verb))
+        listed, simple = (relatedness.hierarchy.listed_synsets([word], "v")[1] for word in (lemma, verb))
         simple = simple[:_SENSES_OF_SIMPLEX]
         own = listed if len(listed) else simple
         alike = unit(relatedness.extended(listed)) @ unit(relatedness.extended(simple)).T
@@ -88,7 +89,9 @@ class PhrasalVerbs:
         weights = np.sqrt(counts) * (self._relations.words.letters[nouns] == "n")
         return {
             "gloss_like_simplex": float(alike.max(axis=1).mean()) if alike.size else _LIKE_WHEN_UNLISTED,
-            "physical_senses": float(np.isin(lexfiles[own], _PHYSICAL_VERBS).sum() / max(len(own), 1)),
+            "physical_senses": float(
+                sum(file in _PHYSICAL_VERBS for file in lexfiles[own].tolist()) / max(len(own), 1)
+            ),
             "simplex_of_motion": float((lexfiles[simple] == _MOTION).sum() / max(len(simple), 1)),
             "tangible_arguments": float((weights @ self._is_tangible[nouns] + 1) / (weights.sum() + 2)),
         }

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast, get_args
 
 import numpy as np
 
-from polyseme.core.arrays import Ints
+from polyseme.core.arrays import Floats, Ints, find_keys
 from polyseme.lexicon.compositionality.association import association, pmi
 from polyseme.lexicon.compositionality.listed import ListedPhrases
 from polyseme.lexicon.compositionality.phrasal_verbs import Measures, PhrasalVerbs
@@ -53,6 +53,7 @@ class Phrases:
         self._listed = ListedPhrases(relatedness, morphology) if relatedness else None
         self._keys: Ints = np.cumsum(self._relations.arrays["phrase_steps"])
         self._counts: Ints = self._relations.arrays["phrase_counts"]
+        self._strengths = lru_cache(4096)(self._strengths_of_objects)
         self._nearest = lru_cache(4096)(lambda word: corpus.nearest(word, _SUBSTITUTES).numbers.tolist())
 
     def measure(
@@ -167,16 +168,26 @@ class Phrases:
             *((other, noun) for other in self._nearest(verb)),
             *((verb, other) for other in self._nearest(noun)),
         ]
-        seen = [(pair, self._place(pack(pair[0], KINDS.index("verb_object"), pair[1]))) for pair in variants]
+        verbs, objects = np.array(variants, np.int64).reshape(-1, 2).T
+        places, is_seen = find_keys(self._keys, pack(verbs, KINDS.index("verb_object"), objects))
+        nouns, strengths = self._strengths(verb)
+        [place], [is_object] = find_keys(nouns, np.array([noun]))
         # A variant that was not kept was seen about once.
-        others = [self._object_pmi(*pair, 1 if at is None else int(self._counts[at])) for pair, at in seen]
+        others = map(
+            self._object_pmi, verbs.tolist(), objects.tolist(), np.where(is_seen, self._counts[places], 1).tolist()
+        )
         return measures | {
-            **{model: self._preferences.of(verb, "object", model).strength(noun) for model in self._preference_models},
+            **dict(zip(self._preference_models, strengths[:, place if is_object else -1].tolist(), strict=True)),
             "baldwin": contexts["first"],
             "lin": measures["pmi"] - max(others, default=0),
-            "variants": fmean([at is not None for _, at in seen] or [0]),
+            "variants": fmean(is_seen.tolist() or [0]),
             **{name: contexts[name] for name in ("second", "topical_first", "topical_second")},
         }
+
+    def _strengths_of_objects(self, verb: int) -> tuple[Ints, Floats]:
+        """A verb's objects, and a row for each model with its preference for each. A last column of 0 is for others."""
+        found = [self._preferences.of(verb, "object", model) for model in self._preference_models]
+        return found[0].nouns, np.array([np.append(own.strengths(), 0) for own in found])
 
     def _object_association(self, verb: int, noun: int, count: int) -> Measures:
         of_verbs, of_nouns, total = self._objects

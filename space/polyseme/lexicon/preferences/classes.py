@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Floats, Ints
+from polyseme.core.arrays import Floats, Ints, owners
 
 
 class NounClasses(NamedTuple):
@@ -28,8 +28,8 @@ class Preference(NamedTuple):
     counts: Ints
     classes: NounClasses
 
-    def strength(self, noun: int) -> float:
-        """The highest probability of a class that holds the noun."""
-        places = np.flatnonzero(self.nouns == noun)
-        holding = self.classes.holds[:, places].nonzero()[0]
-        return float(self.classes.probabilities[holding].max(initial=0))
+    def strengths(self) -> Floats:
+        """For each noun, the highest probability of a class that holds it."""
+        holds, strengths = self.classes.holds, np.zeros(len(self.nouns))
+        np.maximum.at(strengths, holds.indices, self.classes.probabilities[owners(holds.indptr)] * (holds.data != 0))
+        return strengths

@@ -25,6 +25,8 @@ class Preferences:
     def __init__(self, corpus: Statistics, general: Statistics, hierarchy: Callable[[], Hierarchy]) -> None:
         self._corpus, self._general, self._load_hierarchy = corpus, general, hierarchy
         self._prior = lru_cache(None)(self._class_prior)
+        # Three models in turn ask for those of one verb.
+        self._taken = lru_cache(1)(lambda verb, relation: self._synsets(self._arguments(verb, relation)[0]))
         self.of = lru_cache(_CACHED)(self._of)
 
     @cached_property
@@ -32,17 +34,22 @@ class Preferences:
         return self._load_hierarchy()
 
     def _of(self, verb: int, relation: str, model: PreferenceModel) -> Preference:
-        words = self._corpus.relations.words
-        fillers = self._corpus.thesaurus.fillers(verb, 2 * self._corpus.relations.numbers[relation])
-        is_noun = words.letters[fillers.words] == "n"
-        nouns, counts = fillers.words[is_noun], fillers.counts[is_noun]
+        words, (nouns, counts) = self._corpus.relations.words, self._arguments(verb, relation)
         models: dict[PreferenceModel, Callable[[], NounClasses]] = {
             "distributional": lambda: distributional_classes(self._general.relations, words, nouns, counts),
-            "wordnet_types": lambda: wordnet_type_classes(self.hierarchy, self._synsets(nouns), counts),
-            "tree_cut": lambda: tree_cut_classes(self.hierarchy, self._synsets(nouns), counts),
-            "resnik": lambda: resnik_classes(self.hierarchy, self._synsets(nouns), counts, self._prior(relation)),
+            "wordnet_types": lambda: wordnet_type_classes(self.hierarchy, self._taken(verb, relation), counts),
+            "tree_cut": lambda: tree_cut_classes(self.hierarchy, self._taken(verb, relation), counts),
+            "resnik": lambda: resnik_classes(
+                self.hierarchy, self._taken(verb, relation), counts, self._prior(relation)
+            ),
         }
         return Preference(nouns, counts, models[model]())
+
+    def _arguments(self, verb: int, relation: str) -> tuple[Ints, Ints]:
+        """The nouns that a verb takes, and how often."""
+        fillers = self._corpus.thesaurus.fillers(verb, 2 * self._corpus.relations.numbers[relation])
+        is_noun = self._corpus.relations.words.letters[fillers.words] == "n"
+        return fillers.words[is_noun], fillers.counts[is_noun]
 
     def _synsets(self, nouns: Ints) -> sparse.csr_array:
         return self.hierarchy.synsets_of(self._corpus.relations.words.lemmas(nouns.tolist()), "n")
