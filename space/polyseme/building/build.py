@@ -153,7 +153,7 @@ class Build:
             forms=base.forms + words.forms,
             counts=np.concatenate([base.counts, words.counts]),
             columns=base.columns,
-            ppmi=Table(np.vstack([base.ppmi.codes, new.codes]), base.ppmi.step),
+            ppmi=Table(np.vstack([base.ppmi.gathered(np.arange(base.ppmi.height))[0], new.codes]), base.ppmi.step),
             views=extension.folded_in(base, new),
             compress=self._compress,
         )

@@ -72,12 +72,8 @@ def _sparse_overlaps(ours: Array, bounds: Ints, entries: Array, candidates: Ints
     # A mask, where a test would be a branch that cannot be predicted.
     has = np.where(ours > 0, 255, 0).astype(np.uint8)
     for at in range(len(candidates)):
-        theirs, column, shared, total = (
-            entries[2 * bounds[candidates[at]] : 2 * bounds[candidates[at] + 1]],
-            np.uint64(0),
-            0,
-            0,
-        )
+        theirs, column = entries[2 * bounds[candidates[at]] : 2 * bounds[candidates[at] + 1]], np.uint64(0)
+        shared = total = np.int64(0)
         for entry in range(len(theirs) // 2):
             column += np.uint64(theirs[2 * entry])
             code = np.int64(theirs[2 * entry + 1])

@@ -125,7 +125,7 @@ class Thesaurus:
         features = sides[owners(bounds)] * self._size + found.words
         order = features.argsort()
         order = order[found.words[order] < index.simple_words]
-        return features[order], Fillers(*(column[order] for column in found))
+        return features[order], Fillers(found.words[order], found.counts[order], found.weights[order])
 
     def _unpacked(self, packed: Ints, counts: Ints) -> Fillers:
         weights = (packed & WEIGHT_MASK).astype(np.float32) * np.float32(self.index.step)
@@ -157,7 +157,7 @@ def _lin(index: TripleIndex, word: int, totals: Floats, letters: Ints, letters_a
         for feature in fillers[first:last]:
             ours = np.int32(feature & WEIGHT_MASK)
             if ours:
-                start, end = span_of(index, np.int64(feature >> WEIGHT_BITS), side ^ 1)
+                start, end = span_of(index, int(feature >> WEIGHT_BITS), side ^ 1)
                 for holder in fillers[start:end]:
                     theirs = np.int32(holder & WEIGHT_MASK)
                     shared[np.uint64(holder >> WEIGHT_BITS)] += np.float32(np.int32((ours + theirs) * (theirs != 0)))

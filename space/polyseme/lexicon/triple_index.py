@@ -55,7 +55,9 @@ def index_triples(triples: Triples) -> dict[str, Array]:
     counts = triples.counts.astype(np.uint16 if triples.counts.max(initial=0) < 1 << 16 else np.uint32)
     # Each triple is a filler twice: first in its head's group, and then in its dependent's.
     groups = np.concatenate([heads * SIDES + 2 * relations, dependents * SIDES + 2 * relations + 1])
-    others = np.concatenate([dependents, heads]).astype(np.uint32 if size <= 1 << (32 - WEIGHT_BITS) else np.int64)
+    others: Ints = np.concatenate([dependents, heads]).astype(
+        np.uint32 if size <= 1 << (32 - WEIGHT_BITS) else np.int64
+    )
     has_group, letters = margins > 0, triples.words.letters.astype("S1").view(np.uint8)
     bounds = bounds_of(np.bincount(groups, minlength=margins.size)[has_group.ravel()]).astype(np.int32)
     order = np.argsort((groups.astype(np.int64) << 1 | (others >= simple)) << 31 | np.tile(weakness, 2), kind="stable")

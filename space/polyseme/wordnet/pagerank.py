@@ -36,7 +36,8 @@ def wordnet_pagerank(wordnet: WordNet, relatedness: WordNetRelatedness, cache: P
         graph = _graph(wordnet, relatedness)
         return {"bounds": graph.indptr.astype(np.int32), "targets": graph.indices.astype(np.uint32)}
 
-    return PageRank(**hdf5.derived(cache / "graph-v2.h5", derive))
+    arrays = hdf5.derived(cache / "graph-v2.h5", derive)
+    return PageRank(arrays["bounds"], arrays["targets"])
 
 
 def _graph(wordnet: WordNet, relatedness: WordNetRelatedness) -> sparse.csr_array:
@@ -79,7 +80,8 @@ class PageRank:
         state = np.column_stack([np.zeros(size), tolerance * np.maximum(degrees, 1)]).astype(np.float32)
         # Each link that a push follows takes at least (1 - DAMPING) × tolerance out of a mass of 1.
         most_visits = int(1.1 / ((1 - DAMPING) * tolerance)) + int(degrees.max(initial=0)) + 2
-        self._scratch = state, np.zeros(size, np.float32), *np.empty((2, most_visits), np.uint32)
+        queue, touched = np.empty((2, most_visits), np.uint32)
+        self._scratch = state, np.zeros(size, np.float32), queue, touched
         room = remembered + size + 1
         self._memory = _Memory(
             np.zeros((size, 2), np.int32), np.empty(room, np.uint32), np.empty(room, np.float32), np.zeros(1, np.int64)

@@ -55,7 +55,7 @@ class _Links(NamedTuple):
     hypernyms: Ints
 
 
-_Place = tuple[int, int, int, float]
+_Place = tuple[int, int, np.int64, float]
 """Where a walk is: its kind, the place of its first synset, the synset that it has reached, and its share."""
 
 
@@ -128,7 +128,8 @@ def _link_arrays(wordnet: WordNet) -> Mapping[str, Array]:
 @kernel
 def _walk(links: _Links, routes: Ints, synsets: Ints, most_links: int) -> tuple[Ints, Ints, Ints, Floats]:
     """For each end of each route from each synset: the route's kind, the synset's place, the end, and its share."""
-    found = [(0, 0, 0, 1.0)][:0]
+    # Numba takes the type of a list from an item.
+    found = [(0, 0, np.int64(0), 1.0)][:0]
     for route in routes:
         here = [(route[0], at, synsets[at], 1.0) for at in range(len(synsets))]
         for step in route[1:]:
@@ -155,8 +156,8 @@ def _step(links: _Links, step: int, here: list[_Place], most_links: int) -> list
         while first < last and links.steps[last - 1] > step:
             last -= 1
         if last - first <= most_links:
-            for at in range(first, last):
-                there.append((kind, start, np.int64(links.ends[at]), share / np.sqrt(last - first)))
+            for end in links.ends[first:last]:
+                there.append((kind, start, np.int64(end), share / np.sqrt(last - first)))
     return there
 
 

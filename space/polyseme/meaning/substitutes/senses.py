@@ -107,9 +107,8 @@ class TargetSenses:
         distinct, own = np.unique(pair_keys(target[owner], synsets), return_inverse=True)
         places, is_found = find_keys(distinct, pair_keys(linked.target, linked.token))
         cells = (kinds * len(distinct) + places)[is_found]
-        strengths = np.bincount(cells, linked.weight[is_found], len(LINKS) * len(distinct)).reshape(len(LINKS), -1)[
-            :, own
-        ]
+        by_cell = np.bincount(cells, linked.weight[is_found], len(LINKS) * len(distinct)).astype(np.float64)
+        strengths = by_cell.reshape(len(LINKS), len(distinct))[:, own]
         columns: dict[str, Floats] = dict(zip(LINKS, np.sqrt(largest_within(strengths, bounds)), strict=True))
         columns["usual_sense"] = np.sqrt(np.bincount(owner, np.minimum(_IS_NEAR @ strengths, 1) * shares, size))
 
