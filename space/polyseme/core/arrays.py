@@ -44,6 +44,11 @@ def unit(rows: Floats) -> Floats:
     return rows / lengths(rows)[:, None]
 
 
+def sigmoid(log_odds: Floats | float) -> Floats:
+    """SciPy's `expit`, whose import would slow every command."""
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
+
+
 def rounded(values: Floats) -> Any:
     """Nested lists of numbers that print short."""
     return values.astype(np.float64).round(6).tolist()

@@ -1,10 +1,15 @@
 """Progress bars for long work, on standard error."""
 
-from rich.console import Console
-from rich.progress import Progress, TimeElapsedColumn
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
-def progress_bars(disable: bool = False) -> Progress:
+def progress_bars(disable: bool = False) -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
+
     return Progress(
         *Progress.get_default_columns(),
         TimeElapsedColumn(),

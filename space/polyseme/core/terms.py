@@ -29,7 +29,8 @@ class Terms(NamedTuple):
 
     def averaged(self) -> "Terms":
         """The same terms, with each target's weights summing to 1."""
-        return Terms(self.target, self.token, _shares(self.target, self.weight))
+        totals = np.bincount(self.target, self.weight)[self.target].astype(np.float32)
+        return Terms(self.target, self.token, (self.weight * (1 / totals)).astype(np.float32))
 
 
 def plain_terms(target: Ints, token: Ints) -> Terms:
@@ -72,12 +73,6 @@ def removal(
 
 def _gathered(terms: Terms, rows: Ints | None, table: AnyTable) -> tuple[Array, Ints]:
     return table.gathered((terms.token if rows is None else rows[terms.token]).astype(np.int64, copy=False))
-
-
-@kernel
-def _shares(targets: Ints, weights: Floats) -> Floats:
-    shares: Floats = weights * (1 / np.bincount(targets, weights)[targets].astype(np.float32))
-    return shares.astype(np.float32)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints
+from polyseme.core.arrays import Floats, Ints, sigmoid
 from polyseme.core.terms import plain_terms, project
 from polyseme.encoders.fast.inputs import near_words
 from polyseme.encoders.inventory import SenseInventory
@@ -24,6 +24,4 @@ def lone_sense_features(inventory: SenseInventory, contexts: Contexts, senses: I
 def doubts(inventory: SenseInventory, contexts: Contexts, senses: Ints, weights: Weights) -> Floats:
     """For each target, the probability that its one sense is not the one meant: a logistic regression."""
     features = lone_sense_features(inventory, contexts, senses)
-    logits = weights["constant"] + sum(weights[name] * values for name, values in features.items())
-    found: Floats = (1 + np.tanh(logits / 2)) / 2
-    return found
+    return sigmoid(weights["constant"] + sum(weights[name] * values for name, values in features.items()))

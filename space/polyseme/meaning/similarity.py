@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from polyseme.core.arrays import Floats, unit
+from polyseme.core.arrays import Floats, sigmoid, unit
 from polyseme.features.extractor import FeatureExtractor
 from polyseme.features.sense_blocks import SenseDistributions
 from polyseme.meaning.compact import compact_vectors, parts_of, topics
@@ -86,7 +85,7 @@ def compare_uses(one: Use, other: Use, weights: Weights) -> Comparison:
         log_odds = weights["constant"] + sum(weights[name] * cosine for name, cosine in cosines(one, other).items())
         both_listed = math.prod(max(1 - sum(use.unlisted.values()), 0) for use in (one, other))
         same_unlisted = sum(chance * other.unlisted.get(sense, 0) for sense, chance in one.unlisted.items())
-        same_sense = round(min(same_unlisted + both_listed * float(expit(log_odds)), 1), 6)
+        same_sense = round(min(same_unlisted + both_listed * float(sigmoid(log_odds)), 1), 6)
     return Comparison(round(float(one.compact @ other.compact), 6), same_sense, one.fallback or other.fallback)
 
 

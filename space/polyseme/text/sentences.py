@@ -78,6 +78,8 @@ def in_capitals(traits: Ints, bounds: Ints) -> Mask:
     """Whether each sentence has several words in capitals, and no small letter."""
     found = np.zeros(len(bounds) - 1, np.bool_)
     for sentence in range(len(found)):
-        own = traits[bounds[sentence] : bounds[sentence + 1]]
-        found[sentence] = not (own & HAS_LOWER).any() and np.count_nonzero(own & ALL_UPPER) > 1
+        lower = upper = 0
+        for own in traits[bounds[sentence] : bounds[sentence + 1]]:
+            lower, upper = lower + (own & HAS_LOWER != 0), upper + (own & ALL_UPPER != 0)
+        found[sentence] = not lower and upper > 1
     return found

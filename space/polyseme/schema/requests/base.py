@@ -16,13 +16,13 @@ ENCODER_HELP = "`precise` is more accurate and far slower. It needs the extra `p
 
 
 class Request(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class InstancesRequest(InstanceFields):
     """Holds `instances`, or the fields of one instance. `word` or `words` here serves them all."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     # Each is checked later and by itself, so that a bad one can be skipped.
     instances: list[SkipValidation[Instance | str]] | None = None
