@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.core.arrays import Array, Floats, Ints, find_keys, owners, ranges
+from polyseme.core.arrays import Array, Floats, Ints, owners, ranges
 from polyseme.core.kernels import kernel
 from polyseme.lexicon.triple_index import (
     SIDES,
@@ -53,7 +53,7 @@ class Thesaurus:
         self._by_word = arrays["totals"], arrays["letters"], arrays["letters_as_neighbours"]
         self._size = len(arrays["totals"])
         # A word is compared with each of its neighbours in turn.
-        self._features = lru_cache(2)(self._sorted_features)
+        self._features = lru_cache(1)(self._fillers_by_side)
 
     def similarities(self, word: int) -> Floats:
         """A word's similarity to every word. Itself, and words of other parts of speech, get 0."""
@@ -105,27 +105,20 @@ class Thesaurus:
 
     def shared(self, word: int, other: int, count: int) -> list[tuple[int, int]]:
         """The sides and words of the features that add most to two words' similarity."""
-        (features, ours), (their_features, theirs) = self._features(word), self._features(other)
-        places, is_shared = find_keys(their_features, features)
-        if not is_shared.any():
-            return []
-        both = is_shared * np.minimum(ours.weights, theirs.weights[places])
+        sides, bounds, ours = self._features(word)
+        weights, counts = self.as_fillers(np.column_stack([np.full(len(sides), other), sides]), bounds, ours.words)
         # A feature seen once has the highest mutual information and the least evidence.
-        seen = np.minimum(ours.counts, theirs.counts[places])
-        best = nearest((both * np.log1p(seen)).astype(np.float32), count).numbers
-        return [divmod(feature, self._size) for feature in features[best].tolist()]
+        seen = np.log1p(np.minimum(ours.counts, counts), dtype=np.float32)
+        best = nearest(np.minimum(ours.weights, weights) * seen, count).numbers
+        return list(zip(sides[bounds.searchsorted(best, "right") - 1].tolist(), ours.words[best].tolist(), strict=True))
 
-    def _sorted_features(self, word: int) -> tuple[Ints, Fillers]:
-        """All of a word's fillers, each with a number for its side and word, in rising order."""
-        index = self.index
-        bounds = index.bounds[index.first_groups[word] : index.first_groups[word + 1] + 1]
-        own = slice(bounds[0], bounds[-1])
-        found = self._unpacked(index.fillers[own], index.counts[own])
-        sides = np.flatnonzero(index.sides[word] >> np.arange(SIDES) & 1)
-        features = sides[owners(bounds)] * self._size + found.words
-        order = features.argsort()
-        order = order[found.words[order] < index.simple_words]
-        return features[order], Fillers(found.words[order], found.counts[order], found.weights[order])
+    def _fillers_by_side(self, word: int) -> tuple[Ints, Ints, Fillers]:
+        """The sides that a word stands on, the bounds of each one's fillers, and those."""
+        sides = np.flatnonzero(self.margins(np.array([word]))[0])
+        group, found = self.strongest_fillers(np.column_stack([np.full(len(sides), word), sides]), self._size)
+        order = np.lexsort((found.words, group))
+        in_order = Fillers(found.words[order].astype(np.int64), found.counts[order], found.weights[order])
+        return sides, group.searchsorted(np.arange(len(sides) + 1)), in_order
 
     def _unpacked(self, packed: Ints, counts: Ints) -> Fillers:
         weights = (packed & WEIGHT_MASK).astype(np.float32) * np.float32(self.index.step)

@@ -14,7 +14,8 @@ from polyseme.store import hdf5
 _DIGEST = "[0-9a-f]{16}"
 # Forms that this release does not read, whichever space they came from.
 _RETIRED = re.compile(
-    rf"graph-v1|wordnet-3\.0-v1|(thesaurus-v1|substitutes-v[12]|words|unpacked/(matrix|relations|all-words))-{_DIGEST}"
+    r"graph-v1|gloss-words-v1|wordnet-3\.0-v1"
+    rf"|(thesaurus-v1|substitutes-v[12]|words|unpacked/(matrix|relations|all-words))-{_DIGEST}"
 )
 # These come from the bundled data alone, so the one in use supersedes the rest. Others may be of a user's space.
 _ONE_AT_A_TIME = re.compile(

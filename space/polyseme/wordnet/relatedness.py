@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Array, Floats, Ints, lengths, unit
+from polyseme.core.arrays import Array, Floats, Ints, bounds_of, lengths, owners, unit
 from polyseme.core.kernels import kernel
 from polyseme.core.tables import Table
 from polyseme.schema.options import Measure
@@ -68,14 +68,14 @@ def distributional_lesk(ours: Floats, theirs: Floats) -> Floats:
 
 def bags_of_words(texts: Sequence[str], parser: Parser, numbers: "defaultdict[str, int]") -> tuple[Ints, Ints]:
     """Each lemma of some texts, stop words aside: which text it is in, and the number that `numbers` gives it."""
-    morphology, owners, words = parser.morphology, [], []
+    morphology, of_text, words = parser.morphology, [], []
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         tokens = parser.tokenize(list(texts[first : first + _TEXTS_AT_ONCE]))
         text = tokens.text_of + first
         kept = [at for at in np.flatnonzero(tokens.is_word).tolist() if tokens.forms[at] not in morphology.stop_words]
-        owners += text[kept].tolist()
+        of_text += text[kept].tolist()
         words += [numbers[morphology.base(tokens.forms[at])] for at in kept]
-    return np.array(owners, np.int32), np.array(words, np.int32)
+    return np.array(of_text, np.int32), np.array(words, np.int32)
 
 
 def largest_within(scores: Floats, bounds: Ints) -> Floats:
@@ -129,10 +129,11 @@ class WordNetRelatedness:
             texts = [f"{' '.join(wordnet.synonyms(at))} {text}" for at, text in enumerate(wordnet.definitions.all())]
             numbers: defaultdict[str, int] = defaultdict(count().__next__)
             synsets, words = bags_of_words(texts, self._parser, numbers)
-            return {"synsets": synsets, "words": words, "lemmas": hdf5.packed(list(numbers))}
+            bounds = bounds_of(np.bincount(synsets, minlength=len(texts))).astype(np.int32)
+            return {"bounds": bounds, "words": words, "lemmas": hdf5.packed(list(numbers))}
 
-        arrays = hdf5.derived(self._cache / "gloss-words-v1.h5", derive)
-        pairs = (np.ones(len(arrays["words"]), np.float32), (arrays["synsets"], arrays["words"]))
+        arrays = hdf5.derived(self._cache / "gloss-words-v2.h5", derive)
+        pairs = (np.ones(len(arrays["words"]), np.float32), (owners(arrays["bounds"]), arrays["words"]))
         return hdf5.unpacked(arrays["lemmas"]), sparse.csr_array(pairs)
 
     @cached_property
