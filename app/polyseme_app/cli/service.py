@@ -38,7 +38,10 @@ def serve(
 
 
 def download(space: Space = None, parser: Parser = None, cache: Cache = None) -> None:
-    """Fetch, derive and compile ahead of time. After this, nothing touches the network."""
+    """Fetch, derive and compile ahead of time. After this, nothing touches the network.
+
+    It also removes the derived files that an earlier release left in the cache.
+    """
     from tempfile import TemporaryDirectory
 
     from polyseme import Polyseme

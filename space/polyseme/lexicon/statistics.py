@@ -136,10 +136,8 @@ class Statistics:
         relations = self.relations
 
         def derive() -> dict[str, Array]:
-            words, rows = (
-                np.flatnonzero(relations.words.letters != "p")[:_LISTED_WORDS],
-                np.full(len(relations.words), -1, np.int16),
-            )
+            words = np.flatnonzero(relations.words.letters != "p")[:_LISTED_WORDS]
+            rows = np.full(len(relations.words), -1, np.int16)
             rows[words] = np.arange(len(words))
             numbers, scores = self.thesaurus.neighbour_lists(words.tolist(), _LISTED_NEIGHBOURS)
             return {"rows": rows, "numbers": numbers, "scores": scores}

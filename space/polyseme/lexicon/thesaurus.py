@@ -37,7 +37,7 @@ class Neighbours(NamedTuple):
 class Fillers(NamedTuple):
     """The words at the other end of one of a word's relations, such as the objects of "eat".
 
-    They are in rising order of number, and `weights` is the mutual information of each triple.
+    `weights` is the mutual information of each triple.
     """
 
     words: Ints
@@ -71,7 +71,7 @@ class Thesaurus:
         return numbers, scores
 
     def fillers(self, word: int, side: int) -> Fillers:
-        """The words that a word is related to when it stands on this side of a relation."""
+        """The words that a word is related to when it stands on this side of a relation, by rising number."""
         own = slice(*simple_span_of(self.index, word, side))
         packed = self.index.fillers[own]
         order = packed.argsort()

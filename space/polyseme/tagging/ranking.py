@@ -2,7 +2,8 @@
 
 A sense's prior is its prevalence, with more weight for the neighbours that also fill the target's
 grammatical relation (Koeling and McCarthy 2008). The words around seed a personalised PageRank over
-WordNet, each sharing its seed among its senses by their prevalence (Reddy et al. 2010).
+WordNet, each sharing its seed among its senses by their prevalence (Reddy et al. 2010). A part of their mass
+walks on for ever, which favours the senses that have many links.
 """
 
 from collections.abc import Callable, Sequence

@@ -170,12 +170,11 @@ class Phrases:
         ]
         verbs, objects = np.array(variants, np.int64).reshape(-1, 2).T
         places, is_seen = find_keys(self._keys, pack(verbs, KINDS.index("verb_object"), objects))
+        # A variant that was not kept was seen about once.
+        counts = np.where(is_seen, self._counts[places], 1)
+        others = map(self._object_pmi, verbs.tolist(), objects.tolist(), counts.tolist())
         nouns, strengths = self._strengths(verb)
         [place], [is_object] = find_keys(nouns, np.array([noun]))
-        # A variant that was not kept was seen about once.
-        others = map(
-            self._object_pmi, verbs.tolist(), objects.tolist(), np.where(is_seen, self._counts[places], 1).tolist()
-        )
         return measures | {
             **dict(zip(self._preference_models, strengths[:, place if is_object else -1].tolist(), strict=True)),
             "baldwin": contexts["first"],

@@ -81,9 +81,8 @@ class Offers:
         """One sense of each word that is linked to some `synsets`, and its target. `chosen` is each target's sense."""
         graph, wordnet = self.graph, self._wordnet
         (kinds, linked), own = graph.linked(synsets), wordnet.entry_of_sense[chosen]
-        least_share, least_likeness = (
-            np.array(list(map(self._limits, chosen.tolist()))).reshape(-1, 2, len(LINKS)).transpose(1, 0, 2)
-        )
+        limits = np.reshape(list(map(self._limits_of, chosen.tolist())), (-1, 2, len(LINKS)))
+        least_share, least_likeness = limits[:, 0], limits[:, 1]
         served = np.flatnonzero(least_share[linked.target, kinds] <= 1)
         place, senses = graph.members(linked.token[served])
         target, kinds = linked.target[served][place], kinds[served][place]
@@ -97,12 +96,10 @@ class Offers:
         kept = kept[np.unique(pair_keys(target[kept], entries[kept]), return_index=True)[1]]
         return target[kept], senses[kept]
 
-    def _limits(self, sense: int) -> Floats:
+    def _limits_of(self, sense: int) -> Floats:
         wordnet = self._wordnet
-        letter, supersense = (
-            LETTERS[wordnet.letters[wordnet.entry_of_sense[sense]]],
-            wordnet.supersense(wordnet.synsets.item(sense)),
-        )
+        letter = LETTERS[wordnet.letters[wordnet.entry_of_sense[sense]]]
+        supersense = wordnet.supersense(wordnet.synsets.item(sense))
         return _limits(letter, supersense, wordnet.capitalised.item(sense), sense >= len(wordnet.original.synsets))
 
     def _likeness(self, own: Ints, target: Ints, rows: Ints) -> Floats:
