@@ -47,7 +47,7 @@ class Attributes:
             for attribute in ("LOWER", "TAG", "DEP", "IS_SPACE")
         }
         word_tests = [test for _, _, test in self._tests["LOWER"] if test]
-        named = [test if isinstance(test, dict) else {"IN": [test]} for test in word_tests]
+        named: list[dict[str, Any]] = [test if isinstance(test, dict) else {"IN": [test]} for test in word_tests]
         self._named_words = frozenset(word for test in named for word in test.get("IN", ()))
         self._named_patterns = re.compile("|".join(test["REGEX"] for test in named if "REGEX" in test))
         self._passing = lru_cache(_CACHED)(self._passing_tests)
