@@ -212,7 +212,7 @@ def _files(sentences: list[str], limits: Limits) -> Iterator[Case]:
         ("a workbook", "x.xlsx", partial(_workbook, figures), 200),
     ]:
         yield Case(f"read a file: {title}", "POST /read-file", partial(_upload, name, contents), status)
-    lines = limits.max_answer_values // 60
+    lines = limits.max_answer_values // 80
     for title, name, contents, records in [
         ("sentences", "x.csv", lambda: table, len(rows)),
         ("short lines", "x.txt", lambda: b"a\n" * lines, lines),

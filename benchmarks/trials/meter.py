@@ -12,7 +12,7 @@ from polyseme_app.workers.processes import megabytes_of
 
 MOST_MEGABYTES = 2_000
 
-_SECONDS_BETWEEN_SAMPLES = 0.01
+_SECONDS_BETWEEN_SAMPLES = 0.02
 _STEP_MEGABYTES = 5
 
 

@@ -21,7 +21,7 @@ from polyseme.text.morphology import Morphology
 from polyseme.text.spelling import with_spaces
 
 # Towards the limit on an answer, each in proportion to its memory.
-_VALUES_IN_A_CONTAINER, _VALUES_IN_A_CELL, _CHARACTERS_IN_A_VALUE = 20, 4, 3
+_VALUES_IN_A_CONTAINER, _VALUES_IN_A_CELL, _CHARACTERS_IN_A_VALUE = 30, 4, 3
 
 
 def read_file(request: requests.ReadFileRequest, limits: Limits, morphology: Morphology) -> results.FileRecords:
