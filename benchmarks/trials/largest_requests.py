@@ -201,7 +201,7 @@ def _files(sentences: list[str], limits: Limits) -> Iterator[Case]:
     table = "\n".join(["text,id", *(f'"{text}",{at}' for at, text in enumerate(rows))]).encode()
     figures = [["text", *map(str, range(9))], *([text[:20], *range(9)] for text in rows[: unpacked // 450])]
     for title, name, contents, status in [
-        ("unclosed instances", "x.xml", lambda: b"<lexelt>" + b"<instance><context><head>" * (room // 26), 422),
+        ("unclosed instances", "x.xml", lambda: b"<lexelt>" + b"<instance><context><head>" * (room // 40), 422),
         ("nested texts", "x.xml", lambda: b"<text>" * (room // 24) + b"</text>" * (room // 24), 422),
         ("empty elements", "x.xml", lambda: b"<corpus>" + b"<a/>" * (room // 5) + b"</corpus>", 413),
         ("a million columns", "x.csv", lambda: b"text" + b",a" * (room // 24) + b"\na" * (room // 24), 413),

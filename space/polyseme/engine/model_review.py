@@ -136,8 +136,9 @@ def _gram(
     examples = [one for one in examples if model.card.pooled or one.lemma in wanted]
     examples = [examples[at] for at in _sample(len(examples), _MOST_EXAMPLES)]
     words += [POOL if model.card.pooled else one.lemma for one in examples]
-    uses = [*(one.instance for one in candidates), *map(vars, examples)]
-    gram = design_matrix(resources.models.features(model.options, uses), centred=False, least_count=1).gram()
+    parts = resources.models.features(model.options, [one.instance for one in candidates])
+    parts += resources.models.example_features(model, examples)
+    gram = design_matrix(parts, centred=False, least_count=1).gram()
     classifiers = np.unique(words, return_inverse=True)[1]
     within: Floats = (gram + 1) * (classifiers[:, None] == classifiers)
     return within

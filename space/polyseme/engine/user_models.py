@@ -33,6 +33,7 @@ class UserModels:
         """`encoders` is the fingerprint of the encoders' file."""
         self.store, self._reader, self._extractors, self._encoders = store, reader, extractors, encoders
         self._basis = cache(self._basis_of)
+        self._last_examples: tuple[object, list[Features]] = (None, [])
 
     def train(self, name: str, request: TrainRequest) -> ModelCard:
         stream = self._reader.stream(request, training=True)
@@ -96,6 +97,12 @@ class UserModels:
         extractor = self._extractors[options.encoder]
         recipe = options.recipe(extractor.constants)
         return [extractor.extract(batch, recipe, options.clues).features for batch in self._batches(uses)]
+
+    def example_features(self, model: Model, examples: Sequence[LabelledInstance]) -> list[Features]:
+        """Of some of a model's own instances. The last are kept, since suggestions are asked for round after round."""
+        if (key := (model, list(examples))) != self._last_examples[0]:
+            self._last_examples = key, self.features(model.options, list(map(vars, examples)))
+        return self._last_examples[1]
 
     def _basis_of(self, encoder: EncoderName) -> dict[str, str | int]:
         """All that a model's weights depend on, besides its instances."""
