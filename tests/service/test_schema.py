@@ -34,7 +34,7 @@ def fuzz(url, folder, mode, *, examples, share_of_time):
         length = ["--max-examples", "100", "--max-time", str(int(int(seconds) * share_of_time))]
     command = [Path(sys.executable).with_name("schemathesis"), "run", DOCUMENT, "--url", url, "--mode", mode, *length]
     command += ["--checks", CHECKS, "--seed", "1", "--generation-database", "none", "--request-timeout", "300"]
-    command += ["--suppress-health-check", "all", "--phases", "fuzzing"]
+    command += ["--suppress-health-check", "all", "--phases", "examples,fuzzing"]
     variables = os.environ | {"SCHEMATHESIS_HOOKS": str(HOOKS), "FUZZ_MODE": mode, "FUZZ_URL": url}
     done = subprocess.run(command, capture_output=True, text=True, cwd=folder, env=variables)
     print(done.stdout, done.stderr)

@@ -20,14 +20,14 @@ from polyseme.tagging.rows import build_rows
 from polyseme.tagging.scorecard import Scorecard
 from polyseme.tagging.supervised.labelled_uses import instance_key, use_key
 from polyseme.tagging.supervised.model import POOL, Model
-from polyseme.tagging.supervised.near_duplicates import Wording, Wordings, wording
+from polyseme.tagging.supervised.near_duplicates import Wordings, wording
 from polyseme.tagging.supervised.selection import doubt, most_informative, scores_of
 from polyseme.tagging.supervised.tagger import SupervisedTagger
 from polyseme.text.concordance import concordance
 
 _EVERY_SENSE = 1_000_000
-# A row with its concordance line, towards the limit on an answer.
-_VALUES_IN_A_ROW = 200
+# A row with its concordance line, and each probability that is kept with it, towards the limit on an answer.
+_VALUES_IN_A_ROW, _VALUES_IN_A_PROBABILITY = 200, 6
 # Uses are compared each with each, so of more than these a sample is taken.
 _MOST_CANDIDATES, _MOST_EXAMPLES = 2_000, 1_000
 _SURE = 0.8
@@ -82,20 +82,26 @@ def suggest(resources: Resources, name: str, request: requests.SuggestRequest) -
     if name.lower() in ("wordnet", "ranking") or name in resources.dictionaries:
         raise InputError("invalid_field", f"{quoted(name)} does not learn from labels. Name a model that you trained.")
     model, examples = resources.models.usable(name), resources.models.store.instances(name)
-    known = {wording(one.text, one.start, one.end) for one in examples}
+    # A wording takes 5 kB, so only its hash is kept.
+    known, taken = set[int](), Wordings()
+    for words in (wording(one.text, one.start, one.end) for one in examples):
+        known.add(hash(words))
+        taken.add(words)
     tagger = SupervisedTagger(model, resources.extractors[model.options.encoder], resources.reader.parser)
-    stream, found = resources.reader.stream(request), dict[Wording, _Candidate]()
-    for batch in stream.batches(unnamed=tagger.default_targets, row_size=RowSize(_VALUES_IN_A_ROW)):
+    stream, found = resources.reader.stream(request), dict[int, _Candidate]()
+    senses = max(len(classifier.labels) for classifier in model.classifiers.values())
+    row_size = RowSize(_VALUES_IN_A_ROW + _VALUES_IN_A_PROBABILITY * senses)
+    for batch in stream.batches(unnamed=tagger.default_targets, row_size=row_size):
         prediction = tagger.predict(batch, None, False)
         rows = build_rows(tagger, prediction, top=_EVERY_SENSE, min_probability=0, max_novelty=1, explain=False)
         for row, word, target, line in zip(
             rows, tagger.classifier_names(batch), batch.contexts.targets, concordance(batch.contexts), strict=True
         ):
             given = batch.instances[target.instance]
-            if word is not None and (words := wording(given.content, row.start, row.end)) not in known:
+            if word is not None and (key := hash(wording(given.content, row.start, row.end))) not in known:
                 use = {"text": given.content, "start": row.start, "end": row.end, "pos": given.pos}
                 probabilities = [sense.probability for sense in sorted(row.senses, key=lambda sense: sense.label)]
-                found.setdefault(words, _Candidate(_suggestion(row, line), use, word, probabilities))
+                found.setdefault(key, _Candidate(_suggestion(row, line), use, word, probabilities))
     if not found:
         return results.Answer([], stream.errors)
 
@@ -104,8 +110,8 @@ def suggest(resources: Resources, name: str, request: requests.SuggestRequest) -
     scores = scores_of(np.array(list(by_label)).T, temperatures)
     doubts = doubt(scores, novelties := np.array([one.suggestion.novelty for one in found.values()]))
     kept = _sample(len(found), _MOST_CANDIDATES, doubts / doubts.sum())
-    wordings = list(map(list(found).__getitem__, kept))
-    candidates, taken = [found[words] for words in wordings], Wordings(known)
+    candidates = list(map(list(found.values()).__getitem__, kept))
+    wordings = [wording(str(one.instance["text"]), one.suggestion.start, one.suggestion.end) for one in candidates]
 
     def is_new(at: int) -> bool:
         if is_accepted := wordings[at] not in taken:
