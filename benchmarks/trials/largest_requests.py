@@ -197,7 +197,7 @@ def _files(sentences: list[str], limits: Limits) -> Iterator[Case]:
     room = limits.max_body_bytes * 3 // 4 - 1_000
     unpacked = MOST_UNPACKED * limits.max_body_bytes // Limits().max_body_bytes
     rows = [sentence.replace('"', "") for sentence in sentences]
-    rows = (rows * 5)[: len(rows) * room // sum(len(text.encode()) + 12 for text in rows)]
+    rows = (rows * 5)[: len(rows) * room // sum(len(text.encode()) + 20 for text in rows)]
     table = "\n".join(["text,id", *(f'"{text}",{at}' for at, text in enumerate(rows))]).encode()
     figures = [["text", *map(str, range(9))], *([text[:20], *range(9)] for text in rows[: unpacked // 450])]
     for title, name, contents, status in [

@@ -37,14 +37,17 @@ def run(texts: Texts) -> None:
             waits = asyncio.run(_beside(service, long, batches(10_000, 1)))
         report.figure("a sentence beside long requests, median ms", 1000 * median(waits))
         report.figure("the same, slowest ms", 1000 * max(waits), f"of {len(waits):,}", most=1000)
+        _full_bodies(service)
 
-        limits = Limits()
-        full = request("/find", {"text": "A bank.", "id": 1, "group": " " * (limits.max_body_bytes - 100)})
-        with pinned(OTHER_CORE), metered(service) as cost:
-            got = asyncio.run(replies(service, [full] * limits.max_waiting_requests, limits.max_waiting_requests))
-        statuses = Counter(reply.status for reply in got)
-        report.figure("a full queue of full bodies, MB", cost.megabytes, str(dict(statuses)), most=MOST_MEGABYTES)
-        report.figure("of those, other failures", len(got) - statuses[200] - statuses[503], most=0)
+
+def _full_bodies(service: Service) -> None:
+    limits = Limits()
+    full = request("/find", {"text": "A bank.", "id": 1, "group": " " * (limits.max_body_bytes - 100)})
+    with pinned(OTHER_CORE), metered(service) as cost:
+        got = asyncio.run(replies(service, [full] * limits.max_waiting_requests, limits.max_waiting_requests))
+    statuses = Counter(reply.status for reply in got)
+    report.figure("a full queue of full bodies, MB", cost.megabytes, str(dict(statuses)), most=MOST_MEGABYTES)
+    report.figure("of those, other failures", len(got) - statuses[200] - statuses[503], most=0)
 
 
 async def _flood(service: Service, requests: list[bytes], rate: float) -> tuple[list[Reply], list[float]]:

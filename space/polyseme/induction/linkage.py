@@ -15,6 +15,8 @@ SAMPLE = 1_500
 """Linkage is quadratic. Of more instances, this many are clustered and each of the rest joins the nearest one."""
 
 _NOISE = 1e-5
+# A centre has a number for every sparse feature, of which there may be hundreds of thousands.
+_CENTRES_AT_ONCE = 64
 
 
 class Grouping(NamedTuple):
@@ -44,10 +46,16 @@ def group(design: DesignMatrix, k: int | CutRule | Ints) -> Grouping:
         for first in range(0, len(rest), SAMPLE):
             rows = rest[first : first + SAMPLE]
             labels[rows] = found[(design[rows].products(sample) / _norms(gram)).argmax(axis=1)]
-    members = np.eye(labels.max() + 1, dtype=np.float32)[labels]
-    typicality = design.times(*design.combine(members / members.sum(axis=0)))[np.arange(size), labels]
     points = design.times(*sample.combine(_principal_axes(gram)))
-    return Grouping(_by_size(labels), typicality, points - points.mean(axis=0))
+    return Grouping(_by_size(labels), _typicality(design, labels), points - points.mean(axis=0))
+
+
+def _typicality(design: DesignMatrix, labels: Ints) -> Floats:
+    typicality, clusters = np.empty(len(labels), np.float32), np.arange(labels.max() + 1)
+    for first in range(0, len(clusters), _CENTRES_AT_ONCE):
+        members = labels[:, None] == clusters[first : first + _CENTRES_AT_ONCE]
+        typicality[members.any(axis=1)] = design.times(*design.combine(members / members.sum(axis=0)))[members]
+    return typicality
 
 
 def _norms(gram: Floats) -> Floats:
