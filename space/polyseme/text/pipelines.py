@@ -57,7 +57,7 @@ class StockPipeline:
 
 
 class FastPipeline:
-    """`en_core_web_sm`, with spaCy's own transition system, and its layers in 8 bits.
+    """`en_core_web_sm`, with its layers in 8 bits and its transitions compiled.
 
     The quantised layers are kept in files whose paths begin with `stem`.
     """
@@ -74,7 +74,7 @@ class FastPipeline:
     def __call__(self, words: Sequence[Word], sizes: Ints) -> Annotations:
         states = self._encode(words, sizes)
         tags = self._tags[(states @ self._tag_weights + self._tag_bias).argmax(axis=1)].tolist()
-        bounds = bounds_of(sizes).tolist()
+        bounds = bounds_of(sizes)
         head_offsets, deps = self._transitions(states, bounds)
-        pos, lemmas = self._attributes([word for word, _, _ in words], tags, deps, bounds)
+        pos, lemmas = self._attributes([word for word, _, _ in words], tags, deps, bounds.tolist())
         return Annotations(tags, pos, lemmas, deps, head_offsets)
