@@ -23,7 +23,7 @@ def _sparse(vector: Any) -> dict[str, Any]:
 _FORMATS: dict[str, Callable[[Any], Any]] = {
     "dense": lambda vector: vector,
     "sparse": _sparse,
-    "base64": lambda vector: base64.b64encode(vector.astype("<f4", copy=False)).decode(),
+    "base64": lambda vector: orjson.Fragment(b'"%s"' % base64.b64encode(vector.astype("<f4", copy=False))),
 }
 
 
@@ -44,3 +44,7 @@ def encode(result: Any, vector_format: str = "dense") -> bytes:
         if isinstance(row, TokenVector):
             row.vector = _FORMATS[vector_format](row.vector)
     return orjson.dumps(result, default=BaseModel.model_dump, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def encode_vector(vector: Any, vector_format: str) -> bytes:
+    return encode(_FORMATS[vector_format](vector))

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from polyseme_app import wire
-from polyseme_app.workers import replies
+from polyseme_app.workers import reply_writer
 from polyseme_app.workers.answering import answer
 from polyseme_app.workers.replies import Reply, size_of, unpacked
 from polyseme_app.workers.sharding import Shard, join_shards
@@ -17,7 +17,7 @@ BODY = {"instances": ["The bank shut. " * 600, "", "A crane flew. " * 600, "Of i
 @pytest.mark.parametrize("operation", ["find", "disambiguate"])
 @pytest.mark.parametrize("shards", [None, 2, 5])
 def test_packed_rows_make_the_same_answer(polyseme, monkeypatch, operation, shards):
-    monkeypatch.setattr(replies, "_MOST_PLAIN_BYTES", 100)
+    monkeypatch.setattr(reply_writer, "_MOST_PLAIN_BYTES", 100)
     engine, body = polyseme._engine, json.dumps(BODY).encode()
     asked = [Shard(at, shards) for at in range(shards)] if shards else [None]
     found = [Reply.from_frame(answer(engine, operation, None, body, shard).as_frame()) for shard in asked]
@@ -36,5 +36,5 @@ def test_a_large_answer_arrives_whole(server):
     """Each row repeats the long id, which makes some 45 MB from little work."""
     body = {"text": "bank " * 30_000, "word": "bank", "id": "é" * 500}
     response = httpx.post(f"{server.url}/concordance", json=body, timeout=120)
-    assert int(response.headers["content-length"]) == len(response.content) > replies._MOST_PLAIN_BYTES * 1.2
+    assert int(response.headers["content-length"]) == len(response.content) > reply_writer._MOST_PLAIN_BYTES * 1.2
     assert [row["start"] for row in response.json()["results"]] == list(range(0, 150_000, 5))

@@ -47,10 +47,12 @@ def download(space: Space = None, parser: Parser = None, cache: Cache = None) ->
     from polyseme import Polyseme
     from polyseme.store.folders import cache_folder
     from polyseme.store.leftovers import remove_leftovers
+    from polyseme_app.json_columns import load_kernel
     from polyseme_app.warm_up import warm_up
 
     with TemporaryDirectory() as home:
         warm_up(Polyseme(space=space, parser=parser, cache=cache, home=home))
+    load_kernel()
     if freed := remove_leftovers(cache_folder(cache)):
         print(f"Removed {freed / 1e6:,.1f} MB that an earlier release had derived.")
     print(f"Ready. The cache is {cache_folder(cache)}")

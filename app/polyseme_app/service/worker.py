@@ -12,9 +12,8 @@ from typing import cast
 from polyseme.errors import UnavailableError, error_from
 from polyseme_app import wire
 from polyseme_app.service.jobs import Job
-from polyseme_app.workers.answering import work
 from polyseme_app.workers.frames import CANCEL, frame, take_frame
-from polyseme_app.workers.processes import private_megabytes
+from polyseme_app.workers.processes import private_megabytes, run_worker
 from polyseme_app.workers.replies import Reply
 
 _SECONDS_BETWEEN_MEMORY_CHECKS = 2.0
@@ -77,7 +76,7 @@ class Worker(asyncio.Protocol):
 async def running_worker(context: SpawnContext, megabytes: int, on_free: Callable[[], None]) -> AsyncIterator[Worker]:
     """Entered once it is ready. On leaving, it is killed, and any job that it has fails."""
     ours, theirs = socket.socketpair()
-    process = context.Process(target=work, args=[theirs])
+    process = context.Process(target=run_worker, args=[theirs])
     worker = Worker(process, megabytes, on_free)
     transport, _ = await asyncio.get_running_loop().create_connection(lambda: worker, sock=ours)
     try:

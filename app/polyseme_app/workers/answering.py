@@ -20,7 +20,8 @@ from polyseme_app import wire
 from polyseme_app.workers.frames import CANCEL, frame, read_frame
 from polyseme_app.workers.micro_batching import answer_micro_batch
 from polyseme_app.workers.processes import worker_engine
-from polyseme_app.workers.replies import DISCONNECTED, Reply, ReplyWriter
+from polyseme_app.workers.replies import DISCONNECTED, Reply
+from polyseme_app.workers.reply_writer import ReplyWriter
 from polyseme_app.workers.sharding import Shard, answer_shard
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import signal
+from importlib import import_module
 
 from polyseme.core.garbage import collect_seldom
 from polyseme.errors import PolysemeError
@@ -17,11 +18,14 @@ def _load() -> object:
     from polyseme.engine.engine import Engine
     from polyseme.engine.resources import Resources
     from polyseme.schema.limits import Limits
+    from polyseme_app.json_columns import load_kernel
 
     try:
         engine = Engine(Resources(**setup["locations"], limits=Limits(**setup["limits"])), is_public=setup["is_public"])
         if setup["warm_up"]:
             engine.warm_up()
+            import_module("polyseme_app.workers.answering")
+            load_kernel()
     except PolysemeError as error:
         return error
     return engine

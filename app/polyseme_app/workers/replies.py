@@ -2,20 +2,12 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from http import HTTPStatus
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from polyseme.schema.results import Answer
-from polyseme_app import wire
-from polyseme_app.positions import shift_answer
 from polyseme_app.workers.frames import Frame
 
 OPENING, MIDDLE, CLOSING = b'{"results":[', b'],"errors":[', b"]}"
-
-# Compressing costs a twentieth of the time that making the rows does, so smaller answers are spared it.
-_MOST_PLAIN_BYTES = 32 << 20
 
 
 class Packed(NamedTuple):
@@ -63,36 +55,3 @@ def size_of(part: Part) -> int:
 
 def unpacked(part: Part) -> bytes | memoryview:
     return zlib.decompress(part.content) if isinstance(part, Packed) else part
-
-
-@dataclass
-class ReplyWriter:
-    """Encodes rows as they come. `offset` is added to their positions."""
-
-    vector_format: str
-    offset: int = 0
-    _plain: list[bytes] = field(default_factory=list)
-    _packed: list[Packed] = field(default_factory=list)
-    _size: int = 0
-
-    def write(self, rows: list[Any]) -> None:
-        if not rows:
-            return
-        if self._size > _MOST_PLAIN_BYTES:
-            self._packed += (Packed(len(own) + 1, zlib.compress(own + b",", 1)) for own in self._plain)
-            self._plain.clear()
-        self._plain.append(self._encoded(Answer(rows, []))[len(OPENING) : -len(MIDDLE + CLOSING)])
-        self._size += len(self._plain[-1])
-
-    def reply(self, result: Any) -> Reply:
-        """Of the rows that were written, and what the call returned."""
-        if result is None:
-            return Reply(HTTPStatus.NO_CONTENT, b"")
-        rest = self._encoded(result)
-        body = b"".join([OPENING, b",".join(self._plain), rest[len(OPENING) :]]) if self._plain else rest
-        return Reply(HTTPStatus.OK, body, self._packed)
-
-    def _encoded(self, result: Any) -> bytes:
-        if self.offset:
-            shift_answer(result, self.offset)
-        return wire.encode(result, self.vector_format)

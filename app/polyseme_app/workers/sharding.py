@@ -6,10 +6,11 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from polyseme.schema.operations import OPERATIONS
-from polyseme_app.workers.replies import CLOSING, MIDDLE, OPENING, Part, Reply, ReplyWriter
+from polyseme_app.workers.replies import CLOSING, MIDDLE, OPENING, Part, Reply
 
 if TYPE_CHECKING:
     from polyseme.engine.engine import Engine
+    from polyseme_app.workers.reply_writer import ReplyWriter
 
 
 class Shard(NamedTuple):
@@ -19,7 +20,7 @@ class Shard(NamedTuple):
     total: int
 
 
-def answer_shard(engine: "Engine", operation: str, fields: Any, shard: Shard, writer: ReplyWriter) -> Reply:
+def answer_shard(engine: "Engine", operation: str, fields: Any, shard: Shard, writer: "ReplyWriter") -> Reply:
     """Its body is the JSON, and then a line with the version of the request's model before and after the work."""
     before = _model_version(engine, fields)
     reply = writer.reply(_answer(engine, operation, fields, shard, writer))
@@ -32,7 +33,7 @@ def _model_version(engine: "Engine", fields: Any) -> bytes:
     return engine.info().fingerprints.get(f"model/{fields['model']}", "").encode()
 
 
-def _answer(engine: "Engine", operation: str, fields: Any, shard: Shard, writer: ReplyWriter) -> Any:
+def _answer(engine: "Engine", operation: str, fields: Any, shard: Shard, writer: "ReplyWriter") -> Any:
     """A shard may hold only its part of an answer's values. If any fails, the request must be answered whole."""
     field, limits = OPERATIONS[operation].items or "", engine.resources.reader.limits
     if not isinstance(fields, dict) or not isinstance(items := fields.get(field), list):

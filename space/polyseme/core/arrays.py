@@ -20,6 +20,11 @@ def bounds_of(sizes: Ints | list[int]) -> Ints:
     return bounds
 
 
+def group_bounds(groups: Ints, count: int) -> Ints:
+    """The bounds of `count` groups, given each item's group."""
+    return bounds_of(np.bincount(groups, minlength=count))
+
+
 def owners(bounds: Ints) -> Ints:
     """The group of each item, given the groups' bounds."""
     return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
@@ -49,9 +54,9 @@ def sigmoid(log_odds: Floats | float) -> Floats:
     return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
-def rounded(values: Floats) -> Any:
-    """Nested lists of numbers that print short."""
-    return values.astype(np.float64).round(6).tolist()
+def rounded(values: Floats) -> Floats:
+    """So that they print short."""
+    return values.astype(np.float64).round(6)
 
 
 @kernel
@@ -88,6 +93,23 @@ def best_within(values: Floats, groups: Ints) -> Ints:
             end += 1
         best[first:end], first = top, end
     return best
+
+
+@kernel
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each different key first occurs, and each key's place among those. Unlike `np.unique`, it does not sort.
+
+    >>> [own.tolist() for own in distinct(np.array([7, 3, 7]))]
+    [[0, 1], [0, 1, 0]]
+    """
+    places: dict[Any, int] = {}
+    firsts, inverse, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64), 0
+    for at in range(len(keys)):
+        if keys[at] not in places:
+            places[keys[at]], firsts[count] = count, at
+            count += 1
+        inverse[at] = places[keys[at]]
+    return firsts[:count], inverse
 
 
 def softmax_within(scores: Floats, groups: Ints) -> Floats:

@@ -6,12 +6,13 @@ counted on top, in proportion to its memory: the unit is one number of a vector.
 
 from collections.abc import Callable, Sequence
 from heapq import nlargest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 
 from polyseme.schema.instances import Instance
-from polyseme.schema.results import Disambiguation, TokenVector
+from polyseme.schema.results.columns import Lists, Records, Taken
 from polyseme.text.parse import Parse
 from polyseme.text.targets import Target
 
@@ -40,11 +41,13 @@ def list_values(texts: Sequence[int], top: int, ordinary: int) -> int:
     return entry_values(min(len(texts), top), ordinary) + sum(nlargest(top, texts))
 
 
-def clue_values(rows: Sequence[TokenVector] | Sequence[Disambiguation]) -> int:
+def clue_values(rows: Records[Any]) -> int:
     """The cost of many or long clues, which is known only once the rows are made."""
-    words = [clue.word for row in rows for clue in row.clues]
-    long_words = (word for word in words if len(word) > _ORDINARY_BYTES)
-    return entry_values(len(words), _ORDINARY_CLUES * len(rows)) + sum(map(text_values, long_words))
+    match rows.columns["clues"]:
+        case Lists(Records(columns={"word": Taken(words, indices)}), bounds):
+            long_words = np.array([len(word) > _ORDINARY_BYTES and text_values(word) for word in words], np.int64)
+            return entry_values(len(indices), _ORDINARY_CLUES * (len(bounds) - 1)) + int(long_words[indices].sum())
+    return 0
 
 
 class RowSize(NamedTuple):

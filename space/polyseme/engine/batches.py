@@ -11,6 +11,7 @@ from polyseme.schema.instances import Instance, is_turned_down
 from polyseme.schema.limits import Limits
 from polyseme.schema.requests import InstancesRequest
 from polyseme.schema.results import Disambiguation, TokenVector
+from polyseme.schema.results.columns import Records
 from polyseme.schema.validation import checked
 from polyseme.store.space import Space
 from polyseme.text.batch import Batch
@@ -129,7 +130,7 @@ class InstanceStream:
         self._values += values
         self._limits.check("max_answer_values", self._values)
 
-    def with_clues_counted(self, rows: list[Explained]) -> list[Explained]:
+    def with_clues_counted(self, rows: Records[Explained]) -> Records[Explained]:
         """Clues cannot be counted until their rows are made."""
         self.count(clue_values(rows))
         return rows

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 Row = TypeVar("Row")
 
-_writer: ContextVar[Callable[[list[Any]], None] | None] = ContextVar("row_writer", default=None)
+_writer: ContextVar[Callable[[Iterable[Any]], None] | None] = ContextVar("row_writer", default=None)
 
 
 @contextmanager
-def rows_written_by(write: Callable[[list[Any]], None]) -> Iterator[None]:
+def rows_written_by(write: Callable[[Iterable[Any]], None]) -> Iterator[None]:
     token = _writer.set(write)
     try:
         yield
@@ -24,5 +24,5 @@ def collected(batches: Iterable[Iterable[Row]]) -> list[Row]:
     rows: list[Row] = []
     write = _writer.get() or rows.extend
     for batch in batches:
-        write(list(batch))
+        write(batch)
     return rows

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Array, Floats, Ints, bounds_of, find_keys, ranges
+from polyseme.core.arrays import Array, Floats, Ints, bounds_of, find_keys, group_bounds, ranges
 from polyseme.core.terms import Terms
 from polyseme.features.blocks import DenseBlock
 from polyseme.features.quantisation import BLOCK, quantise
@@ -98,7 +98,7 @@ class WeightedBlocks:
         dense = np.empty((self._size, self._columns[-1]), np.float32)
         for at, (block, scale) in enumerate(self._dense):
             np.multiply(block.vectors, scale, out=dense[:, self._columns[at] : self._columns[at + 1]])
-        bounds = bounds_of(np.bincount(self._terms.target, minlength=self._size))
+        bounds = group_bounds(self._terms.target, self._size)
         return Features(dense, bounds, self._keys, self._terms.weight)
 
     def attribute(self, dense_weights: Floats, sparse_weights: Floats) -> list[Terms]:

@@ -66,11 +66,11 @@ def cluster(
     return Clustering(
         by_instance(found.labels.tolist()),
         _described(uses, found, table, k),
-        by_instance((x, y) for x, y in rounded(found.points)),
+        by_instance((x, y) for x, y in rounded(found.points).tolist()),
         None if k == "labels" else _scores(uses, found.labels),
         [],
         by_instance(uses.lines),
-        by_instance(rounded(found.typicality)),
+        by_instance(rounded(found.typicality).tolist()),
         table.sizes(),
         *table.widest_divergence(),
     )

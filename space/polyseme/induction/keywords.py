@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.core.arrays import Ints, bounds_of
+from polyseme.core.arrays import Ints, group_bounds
 from polyseme.text.contexts import Contexts
 from polyseme.vectors.neighbourhoods import window
 
@@ -21,7 +21,7 @@ def context_words(contexts: Contexts) -> list[dict[str, float]]:
     terms = terms.where((parsed.tokens.is_word & ~parsed.is_stop)[terms.token])
     rarity = np.where(parsed.rows >= 0, parsed.weights, 1)[terms.token].tolist()
     pairs = list(zip((parsed.bases[token] for token in terms.token.tolist()), rarity, strict=True))
-    bounds = bounds_of(np.bincount(terms.target, minlength=len(contexts))).tolist()
+    bounds = group_bounds(terms.target, len(contexts)).tolist()
     return [
         {word: weight for word, weight in pairs[start:end] if word != parsed.bases[head] and word[0].isalpha()}
         for head, start, end in zip(contexts.head.tolist(), bounds, bounds[1:], strict=False)

@@ -1,51 +1,57 @@
 """The rows of an answer, from any tagger's prediction: ranked senses, the threshold, and the clues."""
 
-from collections.abc import Callable
-from itertools import pairwise
+from itertools import repeat
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, best_within, bounds_of, rounded
+from polyseme.core.arrays import Floats, Ints, best_within, group_bounds, owners, rounded
 from polyseme.core.terms import joined
-from polyseme.schema.results import Disambiguation, Sense
-from polyseme.tagging.protocol import Distributions, Prediction, Tagger
+from polyseme.schema.results import Disambiguation
+from polyseme.schema.results.columns import Labels, Lists, Records, Senses
+from polyseme.tagging.protocol import Prediction, Tagger
 from polyseme.vectors.explanations import strongest_clues
 
 
 def build_rows(
     tagger: Tagger, prediction: Prediction, *, top: int, min_probability: float, max_novelty: float, explain: bool
-) -> list[Disambiguation]:
-    describe = tagger.describe if explain else tagger.describe_briefly
-    senses, clues = ([[] for _ in prediction.fallbacks] for _ in range(2))  # type: ignore[var-annotated]
-    for at, sense in prediction.certain.items():
-        senses[at] = [describe(sense, round(1 - prediction.doubts.get(at, 0.0), 6))]
-    if found := prediction.distributions:
-        for at, ranked in zip(prediction.ambiguous, _ranked(describe, found, top), strict=True):
-            senses[at] = ranked
-    if found and explain:
+) -> Records[Disambiguation]:
+    count, ambiguous = len(prediction.fallbacks), np.array(prediction.ambiguous, np.int64)
+    target, numbers, probabilities = _ranked(prediction, ambiguous, top)
+    senses = Senses(tagger.describe if explain else tagger.describe_briefly, numbers, probabilities)
+    bounds, clues = group_bounds(target, count), Lists.empty(count)
+    if (found := prediction.distributions) and explain:
         attributions = joined(found.attribute(log_odds_weights(found.probabilities, found.target)))
-        for at, strongest in zip(prediction.ambiguous, strongest_clues(found.contexts, attributions), strict=True):
-            clues[at] = strongest
-    labels = [own[0].label if own and own[0].probability >= min_probability else None for own in senses]
-    for at, novelty in prediction.novelty.items():
-        if novelty > max_novelty:
-            labels[at] = None
-    optional = (
-        map(own.get, range(len(senses)))
-        for own in (prediction.name_types, prediction.name_probabilities, prediction.novelty)
+        own = strongest_clues(found.contexts, attributions)
+        clues = Lists(own.items, group_bounds(ambiguous[owners(own.bounds)], count))
+    is_answered = (bounds[:-1] < bounds[1:]) & (np.append(probabilities, 0)[bounds[:-1]] >= min_probability)
+    is_answered[[at for at, novelty in prediction.novelty.items() if novelty > max_novelty]] = False
+    return Records(
+        Disambiguation,
+        *prediction.batch.row_fields(),
+        Labels(senses, np.where(is_answered, bounds[:-1], -1)),
+        Lists(senses, bounds),
+        clues,
+        prediction.fallbacks,
+        *(
+            list(map(own.get, range(count)))
+            for own in (prediction.name_types, prediction.name_probabilities, prediction.novelty)
+        ),
     )
-    fields = prediction.batch.row_fields()
-    return list(map(Disambiguation, *fields, labels, senses, clues, prediction.fallbacks, *optional))
 
 
-def _ranked(describe: Callable[[int, float], Sense], found: Distributions, top: int) -> list[list[Sense]]:
-    target = found.target
-    order = np.lexsort((-found.probabilities, target))[np.arange(len(target)) - target.searchsorted(target) < top]
-    senses = list(map(describe, found.senses[order].tolist(), rounded(found.probabilities[order])))
-    return [
-        senses[start:end]
-        for start, end in pairwise(bounds_of(np.bincount(target[order], minlength=len(found.contexts))).tolist())
-    ]
+def _ranked(prediction: Prediction, ambiguous: Ints, top: int) -> tuple[Ints, Ints, Floats]:
+    """Each target's likeliest senses, end to end: their targets, their numbers and their probabilities."""
+    certain = prediction.certain
+    target, senses = (np.fromiter(own, np.int64, len(certain)) for own in (certain, certain.values()))
+    probabilities = 1 - np.fromiter(map(prediction.doubts.get, certain, repeat(0)), np.float64, len(certain))
+    if found := prediction.distributions:
+        target, senses = np.append(target, ambiguous[found.target]), np.append(senses, found.senses)
+        probabilities = np.append(probabilities, found.probabilities)
+    # The bits of positive floats are in their order, so one key sorts by target and then by probability.
+    order = np.argsort((target << 32) - probabilities.astype(np.float32).view(np.int32), kind="stable")
+    target = target[order]
+    order = order[is_top := np.arange(len(target)) - group_bounds(target, len(prediction.fallbacks))[target] < top]
+    return target[is_top], senses[order], rounded(probabilities[order])
 
 
 def log_odds_weights(probabilities: Floats, targets: Ints) -> Floats:

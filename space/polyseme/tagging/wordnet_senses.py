@@ -133,7 +133,7 @@ def _without_names(prediction: Prediction, scored: Distributions) -> Distributio
         return scored
     has_won, places = is_name[best_within(scored.probabilities, scored.target)], np.array(prediction.ambiguous)
     named = places[scored.target[is_name]].tolist()
-    prediction.name_probabilities |= zip(named, rounded(scored.probabilities[is_name]), strict=True)
+    prediction.name_probabilities |= zip(named, rounded(scored.probabilities[is_name]).tolist(), strict=True)
     for at in places[scored.target[is_name & has_won]].tolist():
         prediction.fallbacks[at] = "name"
     return scored.where(~is_name & ~has_won)

@@ -22,14 +22,14 @@ class Batch:
     def row_fields(self) -> list[Sequence[Any]]:
         """The fields that every row of an answer begins with, a column each."""
         contexts, tokens = self.contexts, self.contexts.parsed.tokens
-        texts = contexts.text.tolist()
-        starts, ends = tokens.starts[contexts.first].tolist(), tokens.ends[contexts.end - 1].tolist()
+        starts, ends = tokens.starts[contexts.first], tokens.ends[contexts.end - 1]
+        instances = contexts.instance.tolist()
         return [
-            [self.positions[target.instance] for target in contexts.targets],
-            [self.instances[target.instance].id for target in contexts.targets],
-            [tokens.texts[text][start:end] for text, start, end in zip(texts, starts, ends, strict=True)],
-            starts,
-            ends,
+            list(map(self.positions.__getitem__, instances)),
+            list(map([instance.id for instance in self.instances].__getitem__, instances)),
+            tokens.written(contexts.text, starts, ends),
+            starts.tolist(),
+            ends.tolist(),
             [target.lemma for target in contexts.targets],
             [target.pos for target in contexts.targets],
         ]

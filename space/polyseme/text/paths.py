@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.core.arrays import Ints, Mask, bounds_of, owners
+from polyseme.core.arrays import Ints, Mask, distinct, group_bounds, owners
 from polyseme.core.kernels import kernel
 from polyseme.text.collapsing import Collapser
 from polyseme.text.parse import Parse
@@ -38,7 +38,7 @@ class Tree:
         self.heads, self.labels, self.is_clue = collapser.collapse(), collapser.labels, collapser.is_clue
         dependents = np.flatnonzero(self.heads != np.arange(len(self.heads)))
         self._children = dependents[np.argsort(self.heads[dependents], kind="stable")]
-        self._child_bounds = bounds_of(np.bincount(self.heads[dependents], minlength=len(self.heads)))
+        self._child_bounds = group_bounds(self.heads[dependents], len(self.heads))
 
     def paths(self, firsts: Ints, ends: Ints, max_path: int = LONGEST_PATH) -> Paths:
         """Search outwards from targets, each of which is the tokens from its first to its end."""
@@ -47,8 +47,11 @@ class Tree:
         target = owners(bounds)
         return Paths(bounds, target, token, length, via, edge, climbs=edge != token)
 
-    def spell(self, paths: Paths, entries: Ints) -> list[str]:
-        """Paths as they are shown: `<dobj >nsubj`."""
+    def spell(self, paths: Paths, entries: Ints) -> tuple[list[str], Ints]:
+        """The different paths as they are shown, such as `<dobj >nsubj`, and each entry's place among them."""
+        labels = np.fromiter(map(hash, self.labels), np.int64, len(self.labels))
+        firsts, inverse = distinct(_path_hashes(entries, paths.via, paths.edge, paths.climbs, labels))
+        entries = entries[firsts]
         spelled = np.full(len(entries), "", object)
         waiting = np.arange(len(entries))
         separator = ""
@@ -58,7 +61,17 @@ class Tree:
             spelled[waiting] = np.array(last, object) + spelled[waiting]
             longer = paths.via[entries] >= 0
             entries, waiting, separator = paths.via[entries[longer]], waiting[longer], " "
-        return list(spelled)
+        return list(spelled), inverse
+
+
+@kernel
+def _path_hashes(entries: Ints, via: Ints, edge: Ints, climbs: Mask, label_hashes: Ints) -> Ints:
+    hashes = np.zeros(len(entries), np.int64)
+    for at, entry in enumerate(entries):
+        while entry >= 0:
+            hashes[at] = hashes[at] * 1_000_003 + 2 * label_hashes[edge[entry]] + climbs[entry]
+            entry = via[entry]
+    return hashes
 
 
 @kernel

@@ -44,6 +44,11 @@ class Tokens:
         """Each token's text."""
         return owners(self.text_bounds)
 
+    def written(self, texts: Ints, starts: Ints, ends: Ints) -> list[str]:
+        """Some spans, each of the text with that number."""
+        spans = zip(texts.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return [self.texts[text][start:end] for text, start, end in spans]
+
     def of_text(self, text: int) -> range:
         return range(self.text_bounds[text], self.text_bounds[text + 1])
 

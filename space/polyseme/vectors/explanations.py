@@ -1,42 +1,47 @@
 """Clues as they are shown: words of the text, with their offsets and paths."""
 
-from itertools import pairwise
-
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, Mask, bounds_of, insert_ranked, rounded
+from polyseme.core.arrays import Floats, Ints, Mask, distinct, group_bounds, insert_ranked, rounded
 from polyseme.core.kernels import kernel
 from polyseme.core.terms import Terms
 from polyseme.schema.results import Clue
+from polyseme.schema.results.columns import Lists, Records, Taken
 from polyseme.text.contexts import Contexts
+from polyseme.text.paths import LONGEST_PATH
 
 CLUES_SHOWN = 5
 
 _NEGLIGIBLE = 1e-3
 
 
-def shown_clues(contexts: Contexts, terms: Terms, entries: Ints, scores: Floats | None = None) -> list[list[Clue]]:
+def shown_clues(contexts: Contexts, terms: Terms, entries: Ints, scores: Floats | None = None) -> Lists:
     """Each target's clues. `entries` are their paths, or -1 for a word that no path reaches."""
-    tokens, on_path = contexts.parsed.tokens, entries >= 0
-    paths, lengths = np.full((2, len(entries)), None, object)
-    if contexts.parsed.parse.has_dependencies:
-        paths[on_path] = contexts.parsed.tree.spell(contexts.paths, entries[on_path])
+    parsed, tokens, on_path = contexts.parsed, contexts.parsed.tokens, entries >= 0
+    spellings, (paths, lengths) = list[str](), np.full((2, len(entries)), -1)
+    if parsed.parse.has_dependencies:
+        spellings, paths[on_path] = parsed.tree.spell(contexts.paths, entries[on_path])
     lengths[on_path] = contexts.paths.length[entries[on_path]]
-    starts, ends = tokens.starts[terms.token].tolist(), tokens.ends[terms.token].tolist()
-    places = zip(contexts.text[terms.target].tolist(), starts, ends, strict=True)
-    words = [tokens.texts[text][start:end] for text, start, end in places]
-    shown_scores = [None] * len(words) if scores is None else rounded(scores)
-    clues = list(map(Clue, words, starts, ends, paths, lengths, shown_scores, rounded(terms.weight)))
-    bounds = bounds_of(np.bincount(terms.target, minlength=len(contexts))).tolist()
-    return [clues[start:end] for start, end in pairwise(bounds)]
+    starts, ends, (firsts, inverse) = tokens.starts[terms.token], tokens.ends[terms.token], distinct(terms.token)
+    clues = Records(
+        Clue,
+        Taken(tokens.written(contexts.text[terms.target[firsts]], starts[firsts], ends[firsts]), inverse),
+        starts,
+        ends,
+        Taken(spellings, paths),
+        Taken(range(LONGEST_PATH + 1), lengths),
+        [None] * len(entries) if scores is None else rounded(scores),
+        rounded(terms.weight),
+    )
+    return Lists(clues, group_bounds(terms.target, len(contexts)))
 
 
-def strongest_clues(contexts: Contexts, attributions: Terms) -> list[list[Clue]]:
+def strongest_clues(contexts: Contexts, attributions: Terms) -> Lists:
     """The words with the largest attributions to each target's answer, strongest first."""
     attributions = attributions.where(np.argsort(attributions.target, kind="stable"))
     paths = contexts.paths
     tokens, weights, entries = _strongest(
-        bounds_of(np.bincount(attributions.target, minlength=len(contexts))),
+        group_bounds(attributions.target, len(contexts)),
         attributions.token,
         attributions.weight,
         contexts.parsed.can_be_clue,

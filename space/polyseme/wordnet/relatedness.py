@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.core.arrays import Array, Floats, Ints, bounds_of, lengths, owners, unit
+from polyseme.core.arrays import Array, Floats, Ints, group_bounds, lengths, owners, unit
 from polyseme.core.kernels import kernel
 from polyseme.core.tables import Table
 from polyseme.schema.options import Measure
@@ -129,7 +129,7 @@ class WordNetRelatedness:
             texts = [f"{' '.join(wordnet.synonyms(at))} {text}" for at, text in enumerate(wordnet.definitions.all())]
             numbers: defaultdict[str, int] = defaultdict(count().__next__)
             synsets, words = bags_of_words(texts, self._parser, numbers)
-            bounds = bounds_of(np.bincount(synsets, minlength=len(texts))).astype(np.int32)
+            bounds = group_bounds(synsets, len(texts)).astype(np.int32)
             return {"bounds": bounds, "words": words, "lemmas": hdf5.packed(list(numbers))}
 
         arrays = hdf5.derived(self._cache / "gloss-words-v2.h5", derive)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.building.tasks import Tasks, load, save
-from polyseme.core.arrays import Floats, Ints, bounds_of
+from polyseme.core.arrays import Floats, Ints, group_bounds
 
 Priority = Callable[[Ints, Ints], Floats]
 """How much some keys, with their counts, deserve to be kept; 0 for not at all."""
@@ -47,7 +47,7 @@ def _partition(
     keys, counts = np.unique(keys_of(shard, *shared), return_counts=True)
     partition = (keys * 0x5851F42D4C957F2D >> 33) % partitions
     order = np.argsort(partition, kind="stable")
-    bounds = bounds_of(np.bincount(partition, minlength=partitions))
+    bounds = group_bounds(partition, partitions)
     return save(destination, keys=keys[order], counts=counts[order].astype(np.int32), bounds=bounds)
 
 

@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, bounds_of, rounded, softmax_within
+from polyseme.core.arrays import Floats, group_bounds, rounded, softmax_within
 from polyseme.features.sense_blocks import SenseDistributions
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.neighbours import Corpora
@@ -50,8 +50,8 @@ class SubstituteRanker:
         found = self._find(batch, senses, corpora)
         scores = self._scores(found, corpora)
         order = np.lexsort((-scores, found.target)).tolist()
-        shares, through = rounded(softmax_within(scores, found.target)), found.senses.tolist()
-        bounds = bounds_of(np.bincount(found.target, minlength=len(found.readings))).tolist()
+        shares, through = rounded(softmax_within(scores, found.target)).tolist(), found.senses.tolist()
+        bounds = group_bounds(found.target, len(found.readings)).tolist()
         write = self._writer(senses.inventory.space if senses else self._lexicon.space)
         wordnet = senses.inventory.wordnet if senses else None
 

@@ -47,7 +47,7 @@ class SupervisedTagger:
             # A word with one sense is classified too, for its novelty.
             prediction.ambiguous = list(known)
             prediction.distributions, novelty = self._classify(batch.subset(list(known)), list(known.values()), explain)
-            prediction.novelty = dict(zip(known, rounded(novelty), strict=True))
+            prediction.novelty = dict(zip(known, rounded(novelty).tolist(), strict=True))
         for at, value in prediction.novelty.items():
             if value > UNFAMILIAR and prediction.fallbacks[at] != "no_clues":
                 prediction.fallbacks[at] = "unfamiliar"
