@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
 from operator import itemgetter
 from typing import cast
 
@@ -19,7 +18,7 @@ from polyseme.text.paths import Paths, Tree
 from polyseme.text.targets import Target
 from polyseme.text.word_shapes import word_shapes
 
-_PLACE = itemgetter(0, 1, 2, 3)
+_PLACE = list(map(itemgetter, range(4)))
 
 
 def known_rows(space: Space, morphology: Morphology, forms: Sequence[str]) -> Ints:
@@ -114,7 +113,7 @@ class Contexts:
         self.targets = targets
         self._others: dict[bytes, Contexts] = {}
         if places is None:
-            places = np.fromiter(chain.from_iterable(map(_PLACE, targets)), np.int64).reshape(-1, 4).T.copy()
+            places = np.array([np.fromiter(map(field, targets), np.int64, len(targets)) for field in _PLACE])
         self._places: Ints = places
         self.instance, self.first, self.end, self.head = cast(list[Ints], list(places))
         self.text = parsed.tokens.text_bounds.searchsorted(self.first, "right") - 1

@@ -1,9 +1,7 @@
 """The lemmas that a form might have, from the pipeline's own tables and with no parse."""
 
 import re
-from functools import lru_cache
-from itertools import repeat
-from operator import contains
+from functools import cached_property, lru_cache
 
 from spacy.language import Language
 from spacy.lookups import Lookups
@@ -49,7 +47,11 @@ class Morphology:
         word = self.plain(word)
         if tag:
             return word in self._known.get(tag.lower(), ())
-        return any(map(contains, self._known.values(), repeat(word)))
+        return word in self._any_known
+
+    @cached_property
+    def _any_known(self) -> frozenset[str]:
+        return frozenset[str]().union(*self._known.values())
 
     def lemmas_of_typed(self, form: str) -> tuple[tuple[str, str], ...]:
         """`lemmas` or, where the tables cannot be trusted, the pipeline's guess too, which is far slower."""

@@ -1,13 +1,16 @@
 """A target: which tokens are meant, with their lemma and part of speech."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
+from itertools import compress, filterfalse
 from operator import and_
 from typing import NamedTuple
 
 from polyseme.text.parse import Parse
 from polyseme.text.spelling import with_spaces
 from polyseme.text.tokens import Tokens
+
+# A named tuple's own constructor is a Python function, and takes three times as long.
+_new = tuple.__new__
 
 
 class Target(NamedTuple):
@@ -25,13 +28,13 @@ class Target(NamedTuple):
     word: str | None = None
 
     def read_as(self, lemma: str, pos: str) -> "Target":
-        return Target(self.instance, self.first, self.end, self.head, lemma, pos, self.word)
+        return _new(Target, (*self[:4], lemma, pos, self.word))
 
 
 def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequence[str] = ()) -> Target:
     """The target at these tokens. `wanted` is the matched word, token by token, with any detached particle last."""
     if end == first + 1 and not wanted:
-        return Target(instance, first, end, first, with_spaces(_lemma(parse, first, None)), parse.pos[first])
+        return _words_at(parse, instance, [first])[0]
     tokens = parse.tokens
     head = first if end == first + 1 else head_of(parse, first, end)
     lemma = _lemma(parse, head, wanted[head - first] if wanted else None)
@@ -41,6 +44,16 @@ def target_at(parse: Parse, instance: int, first: int, end: int, wanted: Sequenc
         lemma = joined(tokens, first, words)
     lemma = with_spaces(" ".join([lemma, *wanted[end - first :]]))
     return Target(instance, first, end, head, lemma, parse.pos[head])
+
+
+def _words_at(parse: Parse, instance: int, tokens: Iterable[int]) -> list[Target]:
+    """Without a call for each of the many words that are their own lemma."""
+    forms, lemmas, pos = parse.tokens.forms, parse.lemmas, parse.pos
+    return [
+        _new(Target, (instance, at, at + 1, at, with_spaces(lemma) if "_" in lemma else lemma, pos[at], None))
+        for at in tokens
+        for lemma in [lemmas[at] if lemmas[at].lower() == forms[at] else _lemma(parse, at, None)]
+    ]
 
 
 def phrasal_lemmas(parse: Parse, target: Target) -> list[str]:
@@ -67,7 +80,7 @@ def word_targets(
     own = slice(within.start, within.stop)
     inside = {at for whole in wholes for at in range(whole.first, whole.end)}
     words = compress(within, map(and_, is_wanted[own], parse.tokens.is_word[own].tolist()))
-    singles = [target_at(parse, instance, at, at + 1) for at in words if at not in inside]
+    singles = _words_at(parse, instance, filterfalse(inside.__contains__, words))
     return sorted(singles + wholes) if wholes else singles
 
 

@@ -1,5 +1,7 @@
 """How each token is capitalised, set against the rest of its sentence."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from polyseme.core.arrays import Ints
@@ -13,7 +15,7 @@ _TITLE_WORDS = 3
 
 def word_shapes(tokens: Tokens) -> Ints:
     """A capital says little at a sentence's start or in a headline, and its lack says little where there is none."""
-    capital = np.array([word[0].isupper() for word in tokens.words], np.bool_)
+    capital = np.fromiter(map(str.isupper, map(itemgetter(0), tokens.words)), np.bool_, len(tokens))
     sentence, count = tokens.sentence_of, len(tokens.sentence_bounds) - 1
     capitals, words = np.bincount(sentence, capital, count), np.bincount(sentence, tokens.is_word, count)
     before: Ints = np.cumsum(tokens.is_word) - tokens.is_word
