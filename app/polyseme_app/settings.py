@@ -23,7 +23,7 @@ class Settings(BaseSettings, Limits):
     home: Path | None = None
     api_key: SecretStr | None = Field(None, min_length=1)
     log_requests: bool = False
-    max_worker_megabytes: PositiveInt = 330
+    max_worker_megabytes: PositiveInt = 480
     body_timeout: float = Field(30, gt=0, allow_inf_nan=False)
 
     @property

@@ -17,6 +17,7 @@ from texts import Texts
 from trials.largest_requests import Case, cases
 from trials.meter import MOST_MEGABYTES, metered
 
+from polyseme_app.service.pool import SHARE_OF_THE_SPARE
 from polyseme_app.settings import load_settings
 from polyseme_app.workers.processes import private_megabytes
 
@@ -57,7 +58,10 @@ def _try(case: Case, service: Service, client: httpx.Client, worker_megabytes: i
     body = case.body() if callable(case.body) else case.body
     content = orjson.dumps(body) if isinstance(body, dict) else body
     # In a service that has run for long, the worker and the spare may each be just short of being renewed.
-    unused = sum(max(worker_megabytes - private_megabytes(worker.pid), 0) for worker in service.workers())
+    sizes = sorted(private_megabytes(worker.pid) for worker in service.workers())
+    unused = sum(
+        max(share * worker_megabytes - size, 0) for share, size in zip((SHARE_OF_THE_SPARE, 1), sizes, strict=True)
+    )
     with metered(service) as cost, client.stream(*case.call.split(), content=content) as response:
         blocks = response.iter_raw()
         said = next(blocks, b"")[:300]

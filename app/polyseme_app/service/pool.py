@@ -26,6 +26,9 @@ _FLUSH_SECONDS = 0.2
 # Beside a body of the largest size for each worker, there is room for this many to wait.
 _LARGEST_BODIES_WAITING = 2
 # A job can be slow though its body is short: a model may need retraining, or a lookup its tables.
+SHARE_OF_THE_SPARE = 0.35
+"""Of a worker's memory. The spare is mostly idle, so full caches would gain it little."""
+
 _SECONDS_BEFORE_SPARE = 0.25
 
 
@@ -145,9 +148,11 @@ class Pool:
 
         One that dies is replaced, and so is one that has grown: no allocator gives back all that a large job took.
         """
+        is_spare = slot == len(self._workers) - 1
+        megabytes = self._settings.max_worker_megabytes * (SHARE_OF_THE_SPARE if is_spare else 1)
         while True:
             try:
-                async with running_worker(self._context, self._settings.max_worker_megabytes, self._dispatch) as worker:
+                async with running_worker(self._context, megabytes, self._dispatch) as worker:
                     self._workers[slot] = worker
                     if not started.done():
                         started.set_result(None)

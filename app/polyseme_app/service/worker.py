@@ -22,7 +22,7 @@ _SECONDS_BETWEEN_MEMORY_CHECKS = 2.0
 class Worker(asyncio.Protocol):
     """`on_free` is called after each job, unless the worker has grown past `megabytes`, which ends it."""
 
-    def __init__(self, process: SpawnProcess, megabytes: int, on_free: Callable[[], None]) -> None:
+    def __init__(self, process: SpawnProcess, megabytes: float, on_free: Callable[[], None]) -> None:
         self._process, self._megabytes, self._on_free = process, megabytes, on_free
         self._unread = bytearray()
         self._began = self._worked = 0.0
@@ -73,7 +73,7 @@ class Worker(asyncio.Protocol):
 
 
 @asynccontextmanager
-async def running_worker(context: SpawnContext, megabytes: int, on_free: Callable[[], None]) -> AsyncIterator[Worker]:
+async def running_worker(context: SpawnContext, megabytes: float, on_free: Callable[[], None]) -> AsyncIterator[Worker]:
     """Entered once it is ready. On leaving, it is killed, and any job that it has fails."""
     ours, theirs = socket.socketpair()
     process = context.Process(target=run_worker, args=[theirs])

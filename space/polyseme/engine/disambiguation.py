@@ -33,7 +33,7 @@ from polyseme.wordnet.pagerank import wordnet_pagerank
 _VALUES_IN_A_ROW = 60
 _SENSES_IN_A_ROW = 5
 # A target takes far less memory there than under a user's model or dictionary.
-_WORDNET_TARGETS_AT_ONCE = 2_048
+_WORDNET_TARGETS_AT_ONCE = 4_096
 _TAGGERS_KEPT = 16
 # Each takes some 30 MB.
 _INVENTORIES_KEPT = 4

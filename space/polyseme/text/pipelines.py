@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,5 +77,5 @@ class FastPipeline:
         tags = self._tags[(states @ self._tag_weights + self._tag_bias).argmax(axis=1)].tolist()
         bounds = bounds_of(sizes)
         head_offsets, deps = self._transitions(states, bounds)
-        pos, lemmas = self._attributes([word for word, _, _ in words], tags, deps, bounds.tolist())
+        pos, lemmas = self._attributes(list(map(itemgetter(0), words)), tags, deps, bounds.tolist())
         return Annotations(tags, pos, lemmas, deps, head_offsets)

@@ -72,7 +72,12 @@ class WordNet:
 
     def entry(self, lemma: str, letter: str) -> int | None:
         """The number of a headword, or None. It may be in any case, and have accents, which WordNet drops."""
-        return self.entry_numbers.get(f"{letter} {unaccented(lemma.lower()).replace(' ', '_')}")
+        return self.entry_numbers.get(f"{letter} {_as_stored(lemma)}")
+
+    def entries_of(self, lemma: str) -> dict[str, int]:
+        """As `entry`, by letter, for every part of speech that has the word."""
+        stored, numbers = f" {_as_stored(lemma)}", self.entry_numbers
+        return {letter: numbers[key] for letter in TAG_OF_LETTER if (key := letter + stored) in numbers}
 
     def are_people(self, synsets: Ints) -> Mask:
         """Whether each synset is one particular person."""
@@ -134,3 +139,7 @@ class WordNet:
         sources = owners(arrays["pointer_bounds"])[chosen]
         pairs = (np.ones(len(sources), np.bool_), (sources, arrays["pointer_targets"][chosen]))
         return sparse.csr_array(pairs, (size, size)).astype(np.float32)
+
+
+def _as_stored(lemma: str) -> str:
+    return unaccented(lemma.lower()).replace(" ", "_")

@@ -1,5 +1,6 @@
 """Which of WordNet's senses a word could have, given its form, lemma and part of speech."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,6 +64,8 @@ class Entries:
     def __init__(self, wordnet: WordNet, morphology: Morphology) -> None:
         self._wordnet, self._morphology = wordnet, morphology
         self._slurs = Slurs(wordnet)
+        # Those of a new word are asked for several times in a row.
+        self._entries = lru_cache(64)(self._entries_of)
         self.of_word = lru_cache(_CACHED)(self._of_word)
         self.of_form = lru_cache(_CACHED)(self._of_form)
         self.of_lemma = lru_cache(_CACHED)(self._of_lemma)
@@ -120,13 +123,15 @@ class Entries:
         """The senses of every lemma and part of speech that a form allows. `lemma` is the parser's."""
         readings: dict[int, int] = {}
         lemmas = self._morphology.lemmas(form)
+        if not any(map(self._entries, (form, lemma, *(word for word, _ in lemmas)))):
+            return _NO_SENSES
         for letter, tag in TAG_OF_LETTER.items():
             plausible = [word for word, pos in lemmas if pos == tag]
             words = {lemma: 0} if lemma == form or lemma in plausible else {}
             for word in (form, *plausible):
                 words.setdefault(word, ITSELF if word == form else OTHER_LEMMA)
             for word, reading in words.items():
-                if (entry := self._entry(word, letter)) is not None:
+                if (entry := self._entries(word).get(letter)) is not None:
                     readings.setdefault(entry, reading)
         if readings:
             return self.of_readings(readings)
@@ -137,14 +142,14 @@ class Entries:
         """A form's entries in one part of speech, the likeliest first."""
         plausible = [word for word, pos in self._morphology.lemmas(form) if pos == TAG_OF_LETTER[letter]]
         words = [lemma, form, *plausible] if lemma else [*plausible, form] if letter == "v" else [form, *plausible]
-        entries = list(dict.fromkeys(entry for word in words if (entry := self._entry(word, letter)) is not None))
+        entries = list(dict.fromkeys(entry for word in words if (entry := self._entries(word).get(letter)) is not None))
         return entries[:1] if lemma == form and letter == "n" else entries
 
     def _of_lemma(self, lemma: str, tag: str) -> WordSenses:
         """The senses of a lemma that the user gave."""
         own = LETTER_OF_TAG.get(tag)
         for letter in (own or "") + _OTHER_LETTERS[own]:
-            if (entry := self._entry(lemma, letter)) is not None:
+            if (entry := self._entries(lemma).get(letter)) is not None:
                 return self.of_entry(entry)._replace(fallback=None if letter == own else "other_pos")
         return UNLISTED_NAME if tag == "PROPN" else _NO_SENSES
 
@@ -159,14 +164,12 @@ class Entries:
             senses = senses[~wordnet.are_people(wordnet.synsets[senses])]
         return word_senses(senses)._replace(has_slur=word.has_slur) if len(senses) else UNLISTED_NAME
 
-    def _entry(self, word: str, letter: str) -> int | None:
+    def _entries_of(self, word: str) -> dict[str, int]:
+        """By letter, under the first of its spellings that has one."""
         if word.isalpha():
-            return self._wordnet.entry(word, letter)
+            return self._wordnet.entries_of(word)
         spellings = (word, word.replace("-", " "), word.replace(" ", "-"), word.replace("-", ""), word.rstrip("."))
-        for spelling in spellings:
-            if (entry := self._wordnet.entry(spelling, letter)) is not None:
-                return entry
-        return None
+        return dict(ChainMap(*map(self._wordnet.entries_of, dict.fromkeys(spellings))))
 
 
 def role_of(parse: Parse, target: Target) -> str:

@@ -7,6 +7,8 @@ dependency of one token or two, so the outcome can be remembered.
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import repeat
+from operator import attrgetter, call
 from types import SimpleNamespace
 from typing import Any, NamedTuple, cast
 
@@ -48,8 +50,8 @@ class Attributes:
         }
         word_tests = [test for _, _, test in self._tests["LOWER"] if test]
         named: list[dict[str, Any]] = [test if isinstance(test, dict) else {"IN": [test]} for test in word_tests]
-        self._named_words = frozenset(word for test in named for word in test.get("IN", ()))
-        self._named_patterns = re.compile("|".join(test["REGEX"] for test in named if "REGEX" in test))
+        self._named_words = {word: word for test in named for word in test.get("IN", ())}
+        self._named_patterns = re.compile("|".join(test["REGEX"] for test in named if "REGEX" in test), re.MULTILINE)
         self._passing = lru_cache(_CACHED)(self._passing_tests)
         self._analyse = lru_cache(_CACHED)(self._analysis)
         self._outcome = lru_cache(_CACHED)(self._outcome_of)
@@ -59,12 +61,12 @@ class Attributes:
         self, words: Sequence[str], tags: Sequence[str], deps: Sequence[str], sentence_ends: Iterable[int]
     ) -> tuple[list[str], list[str]]:
         """Each token's Universal tag and lemma."""
-        listed, match = self._named_words, self._named_patterns.match
+        lowered = list(map(str.lower, words))
         # To the rules, all the words that they do not name are alike.
-        named = [lower if lower in listed or match(lower) else "" for lower in map(str.lower, words)]
-        analyses = list(map(self._analyse, named, tags, deps))
-        pos = [analysis.pos for analysis in analyses]
-        lemmas = [analysis.lemmatise(word) for analysis, word in zip(analyses, words, strict=True)]
+        named = self._named_words | {word: word for word in self._named_patterns.findall("\n".join(lowered))}
+        analyses = list(map(self._analyse, map(named.get, lowered, repeat("")), tags, deps))
+        pos = list(map(attrgetter("pos"), analyses))
+        lemmas = list(map(call, map(attrgetter("lemmatise"), analyses), words))
         ends = set(sentence_ends)
         paired: dict[int, set[int]] = {}
         for at in [at for at, analysis in enumerate(analyses) if analysis.opens and at + 1 not in ends]:
