@@ -123,6 +123,11 @@ class _SenseTexts:
         self._describe = describe
         self._forget()
 
+    def _forget(self) -> None:
+        self._text: Array = np.zeros(0, np.uint8)
+        self._bounds: Array = np.zeros((0, 3), np.int64)
+        self._size = 0
+
     def spans(self, senses: Ints) -> tuple[_Spans, _Spans]:
         """The sense -1 has null for its label."""
         if self._size > _BYTES_KEPT:
@@ -143,9 +148,6 @@ class _SenseTexts:
         # This cannot occur inside the label, where its quotes would be escaped.
         label, _, rest = orjson.dumps(self._describe(sense, 0)).partition(_PROBABILITY + b"0")
         return label.removeprefix(_LABEL), rest
-
-    def _forget(self) -> None:
-        self._text, self._size, self._bounds = np.zeros(0, np.uint8), 0, np.zeros((0, 3), np.int64)
 
 
 _sense_texts = lru_cache(_INVENTORIES_KEPT)(_SenseTexts)

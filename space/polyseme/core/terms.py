@@ -77,11 +77,23 @@ def _gathered(terms: Terms, rows: Ints | None, table: AnyTable) -> tuple[Array, 
 
 @kernel
 def _pool(targets: Ints, rows: Ints, weights: Floats, step: float, codes: Array, sums: Floats) -> None:
-    for term in range(len(rows)):
-        if rows[term] >= 0:
-            total, vector, weight = sums[targets[term]], codes[rows[term]], weights[term] * np.float32(step)
+    """Up to four terms of a target at a time, which spares most of the stores."""
+    chosen, factors, term = np.zeros(4, np.int64), np.zeros(4, np.float32), 0
+    while term < len(rows):
+        target, count = targets[term], 0
+        while term < len(rows) and targets[term] == target and count < 4:
+            if rows[term] >= 0:
+                chosen[count], factors[count] = rows[term], weights[term] * np.float32(step)
+                count += 1
+            term += 1
+        if count:
+            for unused in range(count, 4):
+                chosen[unused], factors[unused] = chosen[0], 0
+            total, (a, b, c, d) = sums[target], factors
+            of_a, of_b, of_c, of_d = codes[chosen[0]], codes[chosen[1]], codes[chosen[2]], codes[chosen[3]]
             for at in range(len(total)):
-                total[at] += weight * np.float32(vector[at])
+                pair = a * np.float32(of_a[at]) + b * np.float32(of_b[at])
+                total[at] += pair + c * np.float32(of_c[at]) + d * np.float32(of_d[at])
 
 
 @kernel

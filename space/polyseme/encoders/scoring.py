@@ -22,7 +22,7 @@ from polyseme.store.fitted import Calibration
 from polyseme.text.contexts import Contexts, ParsedTexts
 from polyseme.text.homographs import is_settled
 from polyseme.text.names import Name
-from polyseme.text.semi_auxiliaries import is_semi_auxiliary
+from polyseme.text.semi_auxiliaries import SEMI_AUXILIARIES, is_semi_auxiliary
 from polyseme.text.targets import Target, target_at
 from polyseme.wordnet.candidates import Analysis
 from polyseme.wordnet.entries import A_NAME, ITSELF, OTHER_LEMMA, WordSenses
@@ -124,10 +124,11 @@ class SenseScorer:
         is_rival: Mask | bool = False,
         adjust: AdjustPrior | None = None,
     ) -> Floats:
-        prior = self.inventory.prior(self.calibration.prior_weight)[candidates.senses]
+        parse, prior = contexts.parsed.parse, self.inventory.prior(self.calibration.prior_weight)[candidates.senses]
         evidence = np.where(is_rival, _NO_EVIDENCE, encoding.evidence(candidates))
-        if not contexts.parsed.morphology.homographs.keys().isdisjoint(contexts.parsed.tokens.forms):
-            evidence -= _AGAINST_GRAMMAR * _is_ruled_out(contexts, candidates.target, readings)
+        if settled := [at for at in contexts.heads_among(parse.morphology.homographs) if is_settled(parse, at)]:
+            is_other_lemma = np.isin(readings, (ITSELF, OTHER_LEMMA))
+            evidence -= _AGAINST_GRAMMAR * (np.isin(contexts.head, settled)[candidates.target] & is_other_lemma)
         if adjust:
             prior = adjust(contexts, candidates, prior, evidence)
         return (prior + evidence) / self.calibration.temperature
@@ -138,7 +139,7 @@ class SenseScorer:
         parse, (names, matches) = parsed.parse, self.inventory.finder.names_and_multiwords(contexts)
         likely = {at for at, name in names.items() if name.is_likely}
         # Semi-auxiliaries go by rule: SemCor has too few for the network to learn.
-        function_words = {t.head for t in contexts.targets if is_semi_auxiliary(parse, t.head)}
+        function_words = {at for at in contexts.heads_among(SEMI_AUXILIARIES) if is_semi_auxiliary(parse, at)}
         doubtful = [
             target
             for target in contexts.targets
@@ -187,10 +188,3 @@ class SenseScorer:
         if lister.name_sense in of_sense:
             shares[0] += sum(of_sense.pop(sense) for sense in list(of_sense) if lister.is_name[sense])
         return matches[shares.index(max(shares))] if max(shares) > sum(of_sense.values()) else None
-
-
-def _is_ruled_out(contexts: Contexts, target: Ints, readings: Ints) -> Mask:
-    """For each candidate, whether it is of another lemma than the one that the grammar has settled."""
-    settled = np.array([is_settled(contexts.parsed.parse, head) for head in contexts.head.tolist()])
-    ruled_out: Mask = settled[target] & np.isin(readings, (ITSELF, OTHER_LEMMA))
-    return ruled_out

@@ -50,7 +50,7 @@ def evaluate(
             min_probability=request.min_probability,
             max_novelty=request.max_novelty,
             explain=False,
-        )
+        ).values()
         contexts = prediction.batch.contexts
         words = trained.classifier_names(batch) if trained else [None] * len(rows)
         for row, word, target, line in zip(rows, words, contexts.targets, concordance(contexts), strict=True):

@@ -57,7 +57,8 @@ class EncoderTagger(WordNetTagger):
     def analyse(self, batch: Batch, domain: str | None, explain: bool) -> tuple[Analysis, Score]:
         scorer = self._first.read(batch.contexts, explain)
         adjust = partial(prior_in_domain, self._rankings, domain) if domain else None
-        undecided = [at for at, t in enumerate(batch.contexts.targets) if batch.instances[t.instance].lemma is None]
+        lacks_lemma = np.array([instance.lemma is None for instance in batch.instances])
+        undecided = np.flatnonzero(lacks_lemma[batch.contexts.instance]).tolist()
         analysis = scorer.analyse(batch.contexts.subset(undecided))
 
         def score(contexts: Contexts, listed: Sequence[WordSenses]) -> Distributions:

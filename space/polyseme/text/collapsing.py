@@ -112,7 +112,7 @@ class Collapser:
             name = "_".join(forms[word] for word in sorted(chain) if abs(word - chain[0]) <= 1)
             self.labels[at] = deps[chain[0]] if self._scheme[deps[chain[0]]].role == "agent" else PREPOSITION + name
             governors |= dict.fromkeys(chain, governor)
-            self.is_clue[chain] = False
+        self.is_clue[list(governors)] = False
         return governors
 
 

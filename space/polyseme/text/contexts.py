@@ -1,7 +1,8 @@
 """A batch of targets in their parsed texts, tied to the rows of a space."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from operator import itemgetter
 from typing import cast
 
@@ -130,6 +131,11 @@ class Contexts:
     def relabelled(self, targets: Sequence[Target]) -> "Contexts":
         """The same tokens, with other lemmas or parts of speech."""
         return Contexts(self.parsed, targets, self._places)
+
+    def heads_among(self, forms: Container[str]) -> Iterator[int]:
+        """The heads that have one of these forms."""
+        heads = self.head.tolist()
+        return compress(heads, map(forms.__contains__, map(self.parsed.tokens.forms.__getitem__, heads)))
 
     def of_tokens(self, owners: Ints, tokens: Ints) -> "Contexts":
         """Other tokens as targets in their own right, each in the instance of one of these."""

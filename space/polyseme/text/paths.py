@@ -8,8 +8,13 @@ from polyseme.core.arrays import Ints, Mask, distinct, group_bounds, owners
 from polyseme.core.kernels import kernel
 from polyseme.text.collapsing import Collapser
 from polyseme.text.parse import Parse
+from polyseme.text.word_cache import keep_earliest
 
 LONGEST_PATH = 4
+
+_SPELLINGS_KEPT = 30_000
+_spellings: dict[int, str] = {}
+"""Of paths, by their hashes."""
 
 
 @dataclass(frozen=True)
@@ -50,18 +55,19 @@ class Tree:
     def spell(self, paths: Paths, entries: Ints) -> tuple[list[str], Ints]:
         """The different paths as they are shown, such as `<dobj >nsubj`, and each entry's place among them."""
         labels = np.fromiter(map(hash, self.labels), np.int64, len(self.labels))
-        firsts, inverse = distinct(_path_hashes(entries, paths.via, paths.edge, paths.climbs, labels))
-        entries = entries[firsts]
-        spelled = np.full(len(entries), "", object)
-        waiting = np.arange(len(entries))
-        separator = ""
-        while len(entries):
-            steps = zip(paths.climbs[entries].tolist(), paths.edge[entries].tolist(), strict=True)
-            last = [f"{'<' if climbs else '>'}{self.labels[edge]}{separator}" for climbs, edge in steps]
-            spelled[waiting] = np.array(last, object) + spelled[waiting]
-            longer = paths.via[entries] >= 0
-            entries, waiting, separator = paths.via[entries[longer]], waiting[longer], " "
-        return list(spelled), inverse
+        hashes = _path_hashes(entries, paths.via, paths.edge, paths.climbs, labels)
+        firsts, inverse = distinct(hashes)
+        if len(_spellings) > _SPELLINGS_KEPT:
+            keep_earliest(_spellings, _SPELLINGS_KEPT // 2)
+        spelled = [
+            _spellings.get(key) or _spellings.setdefault(key, self._spelled(paths, entry))
+            for key, entry in zip(hashes[firsts].tolist(), entries[firsts].tolist(), strict=True)
+        ]
+        return spelled, inverse
+
+    def _spelled(self, paths: Paths, entry: int) -> str:
+        step, before = "><"[paths.climbs.item(entry)] + self.labels[paths.edge.item(entry)], paths.via.item(entry)
+        return step if before < 0 else f"{self._spelled(paths, before)} {step}"
 
 
 @kernel

@@ -116,8 +116,10 @@ def joined(tokens: Tokens, first: int, words: Sequence[str]) -> str:
     """Words that stand for the tokens from `first` on, spaced as those are."""
     if len(words) == 1:
         return words[0]
-    gaps = tokens.starts[first + 1 : first + len(words)] > tokens.ends[first : first + len(words) - 1]
-    return "".join(" " * gap + word for gap, word in zip([False, *gaps.tolist()], words, strict=True))
+    text, start, end = words[0], tokens.starts.item, tokens.ends.item
+    for at, word in enumerate(words[1:], first):
+        text += " " + word if start(at + 1) > end(at) else word
+    return text
 
 
 def head_of(parse: Parse, first: int, end: int) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, ranges
+from polyseme.core.arrays import Floats, Ints, distinct, ranges
 from polyseme.core.graphs import Graph
 from polyseme.core.kernels import kernel
 from polyseme.core.tables import Table
@@ -109,27 +109,26 @@ class FastEncoding:
         return [near, *self._attribute(along if directions is None else along + directions, topic_gradient)]
 
     def attribute_vectors(self, directions: Floats) -> list[Terms]:
-        return self._attribute(directions, 0)
+        return self._attribute(directions, None)
 
-    def _attribute(self, directions: Floats, topic_gradient: Floats | float) -> list[Terms]:
+    def _attribute(self, directions: Floats, topic_gradient: Floats | None) -> list[Terms]:
         (states, _, hidden), contexts, parsed = self._head, self.contexts, self.contexts.parsed
         state_gradient, input_gradient = self.encoder.graphs["head_gradient"](
             ["by_state", "by_topic"], states=states, hidden=hidden, directions=directions.astype(np.float32)
         )
         attributions = [self.sentences.attribute(contexts.head, state_gradient)]
-        if self._topics.vectors.any():
-            terms, sentence_of = (
-                by_rarity(contexts, window(contexts, _TOPIC_REACH, _TOPIC_REACH)),
-                parsed.tokens.sentence_of,
-            )
-            is_outside = sentence_of[terms.token] != sentence_of[contexts.head][terms.target]
+        if len(chosen := self._with_topics):
+            some, sentence_of = contexts.subset(chosen.tolist()), parsed.tokens.sentence_of
+            terms = by_rarity(some, window(some, _TOPIC_REACH, _TOPIC_REACH))
+            is_outside = sentence_of[terms.token] != sentence_of[some.head][terms.target]
             terms = terms.where(is_outside & (terms.weight > _LEAST_RARITY))
-            gradient = input_gradient @ self.encoder.trained.tables["topic"].T + topic_gradient
+            gradient = input_gradient[chosen] @ self.encoder.trained.tables["topic"].T
+            gradient += 0 if topic_gradient is None else topic_gradient[chosen]
             # The topic is scaled to a fixed length, which undoes a change along itself.
-            topics = self._topics.vectors
+            topics, scales = (column[chosen] for column in self._topics)
             gradient -= topics * np.einsum("ij,ij->i", gradient, topics)[:, None]
-            sum_gradient = gradient * self._topics.scales[:, None]
-            attributions.append(terms._replace(weight=project(terms, parsed.rows, parsed.space.topical, sum_gradient)))
+            weights = project(terms, parsed.rows, parsed.space.topical, gradient * scales[:, None])
+            attributions.append(Terms(chosen[terms.target], terms.token, weights))
         return attributions
 
     @cached_property
@@ -137,10 +136,11 @@ class FastEncoding:
         """The targets' final states, their context vectors, and the hidden layer between."""
         rows = self.sentences.rows_of(self.contexts.head)
         states, own = self.sentences.states[rows], self.sentences.embedded[rows]
-        if self._topics.vectors.any():
-            _, firsts, inverse = np.unique(self._sentence_of, return_index=True, return_inverse=True)
+        if len(chosen := self._with_topics):
+            firsts, inverse = distinct(self._sentence_of[chosen])
             # A product for each sentence, which then rounds alike in any batch.
-            own += (self._topics.vectors[firsts, None] @ self.encoder.trained.tables["topic"])[inverse, 0]
+            products = self._topics.vectors[chosen[firsts], None] @ self.encoder.trained.tables["topic"]
+            own[chosen] += products[inverse, 0]
         outputs = ["final", "vectors", "hidden"]
         final, vectors, hidden = self.encoder.graphs["head"](outputs, states=states, word_and_topic=own)
         return final, vectors, hidden
@@ -151,8 +151,12 @@ class FastEncoding:
 
     @cached_property
     def _topics(self) -> Topics:
-        sentences, inverse = np.unique(self._sentence_of, return_inverse=True)
-        return Topics(*(column[inverse] for column in topics_around(self.contexts.parsed, sentences)))
+        return topics_around(self.contexts.parsed, self._sentence_of)
+
+    @cached_property
+    def _with_topics(self) -> Ints:
+        """The targets whose texts have other sentences."""
+        return np.flatnonzero(self._topics.vectors.any(axis=1))
 
     @cached_property
     def _near(self) -> tuple[Terms, Floats, Floats]:

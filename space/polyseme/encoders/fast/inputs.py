@@ -1,10 +1,11 @@
 """What the student network is given: a few numbers for each token, and topical vectors around each target."""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.core.arrays import Floats, Ints, lengths
+from polyseme.core.arrays import Floats, Ints, distinct, lengths
 from polyseme.core.terms import Terms, pool
 from polyseme.text.contexts import Contexts, ParsedTexts
 from polyseme.text.hashing import hashes
@@ -12,6 +13,7 @@ from polyseme.vectors.neighbourhoods import by_rarity, window
 
 SUFFIX_BUCKETS = 2048
 
+_SUFFIX = itemgetter(slice(-3, None))
 _NEAR_REACH = 10
 _NEIGHBOURS = np.array([-2, -1, 1, 2])
 _NEIGHBOUR_WEIGHTS = np.array([0.5, 1, 1, 0.5], np.float32)
@@ -27,7 +29,7 @@ class Topics(NamedTuple):
 def suffixes(parsed: ParsedTexts, tokens: Ints) -> Ints:
     """A bucket for the last three letters of each token."""
     forms = parsed.tokens.forms
-    buckets: Ints = hashes([forms[at][-3:] for at in tokens.tolist()]) % SUFFIX_BUCKETS
+    buckets: Ints = hashes(map(_SUFFIX, map(forms.__getitem__, tokens.tolist()))) % SUFFIX_BUCKETS
     return buckets
 
 
@@ -35,9 +37,16 @@ def topics_around(parsed: ParsedTexts, sentences: Ints) -> Topics:
     """Half from the two sentences on each side, and half from the whole text. A lone sentence has zeros."""
     tokens = parsed.tokens
     text_of = tokens.text_bounds.searchsorted(tokens.sentence_bounds[:-1], "right") - 1
-    if (text_of[1:] != text_of[:-1]).all():
-        zeros = np.zeros((len(sentences), parsed.space.topical.width), np.float32)
-        return Topics(zeros, np.ones(len(sentences), np.float32))
+    count = len(sentences)
+    topics = Topics(np.zeros((count, parsed.space.topical.width), np.float32), np.ones(count, np.float32))
+    if len(chosen := np.flatnonzero(np.bincount(text_of)[text_of[sentences]] > 1)):
+        firsts, inverse = distinct(sentences[chosen])
+        for column, values in zip(topics, _topics_within(parsed, sentences[chosen[firsts]], text_of), strict=True):
+            column[chosen] = values[inverse]
+    return topics
+
+
+def _topics_within(parsed: ParsedTexts, sentences: Ints, text_of: Ints) -> Topics:
     (by_sentence, by_text), others = parsed.topics, sentences[:, None] + _NEIGHBOURS
     clipped = others.clip(0, len(text_of) - 1)
     weights = _NEIGHBOUR_WEIGHTS * ((others == clipped) & (text_of[clipped] == text_of[sentences, None]))
