@@ -17,11 +17,11 @@ from polyseme.files.records import MOST_UNPACKED
 from polyseme.induction.linkage import SAMPLE
 from polyseme.schema.limits import Limits
 from polyseme.schema.requests.senses import MOST_SENSES_OF_A_WORD
-from polyseme.tagging.supervised.training import MOST_SENSES
+from polyseme.tagging.supervised.training import BYTES_IN_A_SCORE, MOST_SENSES
 
 _SLOW, _QUICK = 300, 5
 # Of the features of one instance, and a little for the weights.
-_WIDEST_BYTES = 15_200
+_USUAL_BYTES, _WIDEST_BYTES = 6_500, 15_200
 
 
 class Case(NamedTuple):
@@ -149,7 +149,9 @@ def _models(too_many: list[Instance], documents: list[str], limits: Limits) -> I
     yield Case("training: widest features", "PUT /models/wide", wide)
     yield _past("training: too many of the widest", "PUT /models/wide", wide | {"instances": labelled})
     senses = [use | {"label": len(use["text"]) % MOST_SENSES} for use in labelled]
-    yield Case("training: most senses", "PUT /models/senses", {"instances": senses})
+    most = limits.max_training_bytes // (_USUAL_BYTES + BYTES_IN_A_SCORE * MOST_SENSES)
+    yield Case("training: most senses", "PUT /models/senses", {"instances": senses[:most]})
+    yield Case("training: too many with most senses", "PUT /models/senses", {"instances": senses}, 413)
     words = [use | {"label": len(use["text"]) % 2} for use in targeted([use["text"] for use in labelled])]
     yield Case("training: many words", "PUT /models/words", {"instances": words})
     apart = [use | {"lemma": f"w{at // 100}", "label": at % 100} for at, use in enumerate(labelled)]

@@ -12,7 +12,7 @@ from polyseme import Limits, Polyseme
 from polyseme.errors import LimitError
 from polyseme.features.matrix import Features
 from polyseme.features.quantisation import QuantisedRows, quantise
-from polyseme.tagging.supervised import classifier, ridge
+from polyseme.tagging.supervised import classifier, ridge, training
 from samples import BANKS
 
 
@@ -49,3 +49,11 @@ def test_features_and_weights_count_towards_the_limit(tmp_path):
         with pytest.raises(LimitError, match="POLYSEME_MAX_TRAINING_BYTES"):
             library.train("small", instances, features=features)
     assert list(library.model("small").words[0].senses) == ["money", "shore"]
+
+
+def test_so_does_a_score_for_each_instance_and_sense(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "BYTES_IN_A_SCORE", 10**6)
+    scores = 2 * len(BANKS) * 10**6
+    assert Polyseme(home=tmp_path, limits=Limits(max_training_bytes=scores + 200_000)).train("fits", BANKS)
+    with pytest.raises(LimitError, match="POLYSEME_MAX_TRAINING_BYTES"):
+        Polyseme(home=tmp_path, limits=Limits(max_training_bytes=scores)).train("too-large", BANKS)

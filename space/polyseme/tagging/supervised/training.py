@@ -24,6 +24,8 @@ from polyseme.text.parser import Parser
 from polyseme.text.targets import spelling
 
 MOST_SENSES = 200
+BYTES_IN_A_SCORE = 48
+"""What fitting holds for each instance of a word and each of its senses."""
 
 
 @dataclass
@@ -90,7 +92,8 @@ def train_model(name: str, dataset: TrainingSet, basis: Mapping[str, str | int])
     is_blend = dataset.options.features == "blend"
     for word, rows in cancellable(rows_of.items()):
         senses = [instances[row].labels for row in rows]
-        _check_senses(word, senses)
+        scores = len(rows) * _counted_senses(word, senses)
+        dataset.limits.check("max_training_bytes", size + scores * BYTES_IN_A_SCORE)
         own = features.take(np.arange(done, done := done + len(rows)))
         topics = partial(label_topics, lemma=word, parser=dataset.parser, space=dataset.space)
         classifiers[word], results[rows] = train_classifier(own, senses, topics if is_blend else None)
@@ -104,10 +107,11 @@ def train_model(name: str, dataset: TrainingSet, basis: Mapping[str, str | int])
     return Model(card, words, classifiers, basis)
 
 
-def _check_senses(word: str, senses: Sequence[Sequence[str]]) -> None:
+def _counted_senses(word: str, senses: Sequence[Sequence[str]]) -> int:
     if (count := len({label for given in senses for label in given})) > MOST_SENSES:
         raise InputError(
             "too_many_senses",
             f"{quoted(word) if word else 'The model'} has {count} labels, and the limit is {MOST_SENSES}. "
             "Check that label holds the sense, and not something that differs for every instance.",
         )
+    return count
