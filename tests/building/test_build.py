@@ -67,7 +67,7 @@ def test_the_space_is_the_same_however_the_corpus_is_stored_divided_or_read(tmp_
 
     one, many = (Space(tmp_path / name, tmp_path) for name in ("one", "many"))
     assert (one.forms, one.columns, one.ppmi.codes.shape) == (many.forms, many.columns, (80, 40))
-    np.testing.assert_array_equal(one.ppmi.codes, many.ppmi.codes)
+    np.testing.assert_array_equal(one.ppmi[np.arange(80)], many.ppmi[np.arange(80)])
     first, second = (space.topical[np.arange(80)] for space in (one, many))
     np.testing.assert_allclose(first @ first.T, second @ second.T, atol=0.05)
     (row,) = Polyseme(space=tmp_path / "one", home=tmp_path).token_vector(SHORE[0], word="bank")

@@ -8,6 +8,7 @@ import pytest
 from polyseme_app import wire
 from polyseme_app.workers import reply_writer
 from polyseme_app.workers.answering import answer
+from polyseme_app.workers.frames import take_frame
 from polyseme_app.workers.replies import Reply, size_of, unpacked
 from polyseme_app.workers.sharding import Shard, join_shards
 
@@ -20,7 +21,8 @@ def test_packed_rows_make_the_same_answer(polyseme, monkeypatch, operation, shar
     monkeypatch.setattr(reply_writer, "_MOST_PLAIN_BYTES", 100)
     engine, body = polyseme._engine, json.dumps(BODY).encode()
     asked = [Shard(at, shards) for at in range(shards)] if shards else [None]
-    found = [Reply.from_frame(answer(engine, operation, None, body, shard).as_frame()) for shard in asked]
+    framed = (b"".join(answer(engine, operation, None, body, shard).framed()) for shard in asked)
+    found = [Reply.from_frame(take_frame(bytearray(own))) for own in framed]
     parts = join_shards(found) if shards else found[0].parts
     assert any(reply.packed for reply in found)
     sent = b"".join(map(unpacked, parts))

@@ -17,7 +17,7 @@ from polyseme.engine.row_writers import rows_written_by
 from polyseme.errors import LimitError, PolysemeError
 from polyseme.schema.operations import OPERATIONS
 from polyseme_app import wire
-from polyseme_app.workers.frames import CANCEL, frame, read_frame
+from polyseme_app.workers.frames import CANCEL, read_frame
 from polyseme_app.workers.micro_batching import answer_micro_batch
 from polyseme_app.workers.processes import worker_engine
 from polyseme_app.workers.replies import DISCONNECTED, Reply
@@ -37,7 +37,7 @@ def work(connection: socket.socket) -> None:
     with suppress(ConnectionError), connection, connection.makefile("rwb", _BUFFER) as stream:
 
         def send(reply: Reply) -> None:
-            stream.writelines(frame(*reply.as_frame()))
+            stream.writelines(reply.framed())
             stream.flush()
 
         try:

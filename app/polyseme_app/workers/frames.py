@@ -13,9 +13,10 @@ CANCEL = "cancel"
 """A header that cancels the current job. Nothing else is sent to a worker while it has one."""
 
 
-def frame(header: Any, body: bytes = b"") -> list[bytes]:
+def frame(header: Any, *body: bytes | memoryview) -> list[bytes | memoryview]:
+    """The body's pieces are not joined, since they may be hundreds of megabytes."""
     encoded = orjson.dumps(header)
-    return [_LENGTHS.pack(len(encoded), len(body)) + encoded, body]
+    return [_LENGTHS.pack(len(encoded), sum(map(len, body))) + encoded, *body]
 
 
 def read_frame(stream: BinaryIO) -> Frame | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
-from polyseme_app.workers.frames import Frame
+from polyseme_app.workers.frames import Frame, frame
 
 OPENING, MIDDLE, CLOSING = b'{"results":[', b'],"errors":[', b"]}"
 
@@ -31,13 +31,13 @@ class Reply(NamedTuple):
     def parts(self) -> list[Part]:
         return [OPENING, *self.packed, memoryview(self.body)[len(OPENING) :]] if self.packed else [self.body]
 
-    def as_frame(self) -> Frame:
+    def framed(self) -> list[bytes | memoryview]:
         sizes = [(own.size, len(own.content)) for own in self.packed]
-        return (self.status, sizes), b"".join([*(own.content for own in self.packed), self.body])
+        return frame((self.status, sizes), *(own.content for own in self.packed), self.body)
 
     @classmethod
-    def from_frame(cls, frame: Frame) -> Self:
-        (status, sizes), body = frame
+    def from_frame(cls, given: Frame) -> Self:
+        (status, sizes), body = given
         bounds = list(accumulate((stored for _, stored in sizes), initial=0))
         contents = (memoryview(body)[start:end] for start, end in pairwise(bounds))
         return cls(

@@ -1,4 +1,4 @@
-"""Greedy arc-eager parsing, with the repair moves of Honnibal and Johnson (2015) that spaCy's parser is trained for.
+"""Greedy arc-eager parsing, with the non-monotonic repair moves that spaCy's parser is trained for.
 
 A state is a stack and a buffer of tokens. Both lie in one array: the stack at its start, and the buffer at its end.
 """
