@@ -12,7 +12,7 @@ from polyseme_app.workers.frames import take_frame
 from polyseme_app.workers.replies import Reply, size_of, unpacked
 from polyseme_app.workers.sharding import Shard, join_shards
 
-BODY = {"instances": ["The bank shut. " * 600, "", "A crane flew. " * 600, "Of it."], "on_error": "skip"}
+BODY = {"instances": ["The bank shut. " * 2_100, "", "A crane flew. " * 2_100, "Of it."], "on_error": "skip"}
 
 
 @pytest.mark.parametrize("operation", ["find", "disambiguate"])

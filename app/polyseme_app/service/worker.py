@@ -12,8 +12,9 @@ from typing import cast
 from polyseme.errors import UnavailableError, error_from
 from polyseme_app import wire
 from polyseme_app.service.jobs import Job
+from polyseme_app.workers.entry import run_worker
 from polyseme_app.workers.frames import CANCEL, frame, take_frame
-from polyseme_app.workers.processes import private_megabytes, run_worker
+from polyseme_app.workers.processes import private_megabytes
 from polyseme_app.workers.replies import Reply
 
 _SECONDS_BETWEEN_MEMORY_CHECKS = 2.0

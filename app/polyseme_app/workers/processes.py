@@ -8,7 +8,6 @@ import json
 import multiprocessing
 import os
 import re
-import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -69,13 +68,6 @@ def worker_context(
     context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
     context.set_forkserver_preload([_LOADER])
     return cast("SpawnContext", context)
-
-
-def run_worker(connection: socket.socket) -> None:
-    # Imported here, so that the listener does not load the compiled kernels.
-    from polyseme_app.workers.answering import work
-
-    work(connection)
 
 
 def worker_engine() -> "Engine":

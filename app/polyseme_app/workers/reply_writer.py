@@ -1,4 +1,4 @@
-"""Writing an answer as JSON, batch by batch. The listener never imports this, and so needs no compiled kernel."""
+"""Writing an answer as JSON, batch by batch."""
 
 import zlib
 from collections.abc import Iterable
