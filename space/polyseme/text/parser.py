@@ -71,12 +71,10 @@ class Parser:
         return tokenize(texts, self.split_chunks)
 
     def parse(self, tokens: Tokens, sentences: Ints | None = None) -> Parse:
-        """Parse the sentences with these numbers, or all of them."""
+        """Parse the sentences with these numbers, which are in order, or all of them."""
         bounds = tokens.sentence_bounds
         if sentences is None:
             sentences = np.arange(len(bounds) - 1)
-        # Sentences of like length finish their transitions together.
-        sentences = sentences[np.argsort(bounds[sentences + 1] - bounds[sentences], kind="stable")]
         starts, ends = bounds[sentences], bounds[sentences + 1]
         parsed = ranges(starts, ends)[1]
         texts, norms = (map(column.__getitem__, parsed.tolist()) for column in (tokens.words, tokens.norms))
@@ -88,7 +86,7 @@ class Parser:
 
         def spread(field: str) -> list[str]:
             values = list(chain.from_iterable(getattr(batch, field) for batch in batches))
-            if len(values) == len(tokens) and len(sentences) == 1:
+            if len(values) == len(tokens):
                 return values
             column = np.full(len(tokens), "", object)
             column[parsed] = values
@@ -101,7 +99,7 @@ class Parser:
         if not self.has_dependencies:
             heads[parsed] = _chained(tokens)[parsed]
         parse = Parse(
-            tokens, self.morphology, np.sort(parsed), tags, pos, lemmas, deps, heads, self.has_dependencies, self.scheme
+            tokens, self.morphology, parsed, tags, pos, lemmas, deps, heads, self.has_dependencies, self.scheme
         )
         correct_homographs(parse)
         return parse

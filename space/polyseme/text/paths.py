@@ -75,7 +75,7 @@ def _path_hashes(entries: Ints, via: Ints, edge: Ints, climbs: Mask, label_hashe
     hashes = np.zeros(len(entries), np.int64)
     for at, entry in enumerate(entries):
         while entry >= 0:
-            hashes[at] = hashes[at] * 1_000_003 + 2 * label_hashes[edge[entry]] + climbs[entry]
+            hashes[at] = hashes[at] * 1_000_003 + 2 * label_hashes[edge[entry]] + climbs[entry] + 2
             entry = via[entry]
     return hashes
 
