@@ -19,8 +19,6 @@ from texts import SHORT, Instance, Texts, targeted
 from trials.meter import MOST_MEGABYTES, processor_seconds
 
 _STRETCHES = 20
-# By then the caches of words are full.
-_REQUESTS_TO_WARM = 200_000
 _FAILING = 0.1
 
 
@@ -43,8 +41,10 @@ def run(texts: Texts) -> None:
     answered = sum(count for status, count in statuses.items() if status < 300)
     report.figure("share answered", answered / statuses.total(), least=0.85)
     report.figure("most memory, MB", max(megabytes.values()), most=MOST_MEGABYTES)
-    if level := [size for done, size in megabytes.items() if done >= _REQUESTS_TO_WARM]:
-        report.ratio(f"against the least, after {_REQUESTS_TO_WARM:,}", max(level), min(level), "MB", most=1.1)
+    # Renewals make the memory rise and fall, so its peaks are compared.
+    sizes = list(megabytes.values())
+    late, early = max(sizes[_STRETCHES // 2 :]), max(sizes[: _STRETCHES // 2])
+    report.ratio("its peak in the second half, against the first", late, early, "MB", most=1.1)
 
 
 class _RequestMaker:
