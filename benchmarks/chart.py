@@ -41,13 +41,13 @@ def draw() -> plt.Figure:
         axes.annotate(f"{name} (published)", point, (9, -3), color=_THEIRS, **written)
     first_sense = figure_after("accuracy.md", "WordNet's first sense")
     axes.axhline(first_sense, color=_THEIRS, linestyle=":", linewidth=1)
-    axes.annotate("Always WordNet's first sense", (220, first_sense), (0, 4), color=_THEIRS, **written)
-    axes.set(xscale="log", xlim=(200, 25_000), ylim=(64, 80.5))
+    axes.annotate("Always WordNet's first sense", (750, first_sense), (0, 4), color=_THEIRS, **written)
+    axes.set(xscale="log", xlim=(700, 40_000), ylim=(64, 80.5))
     axes.set(xlabel="Words a second, on one core", ylabel="F1 on WordNet's senses, given the lemma")
-    axes.set_xticks(ticks := [300, 1_000, 3_000, 10_000], [f"{tick:,}" for tick in ticks])
+    axes.set_xticks(ticks := [1_000, 3_000, 10_000, 30_000], [f"{tick:,}" for tick in ticks])
     axes.spines[["top", "right"]].set_visible(False)
     meanings = ["Measured: speed from raw text, over HTTP", "Published F1, at the speed of one bare pass of BERT-base"]
-    axes.legend([ours, theirs], meanings, loc="lower right", bbox_to_anchor=(1, 0.1), frameon=False, fontsize=9)
+    axes.legend([ours, theirs], meanings, loc="lower right", bbox_to_anchor=(1, 0.1), fontsize=9)
     return figure
 
 

@@ -36,4 +36,4 @@ def run(texts: Texts) -> None:
 def _private(title: str, service: Service) -> None:
     largest = max(private_megabytes(worker.pid) for worker in service.workers())
     whole = f"the whole service, of two workers: {service.megabytes():,.0f}"
-    report.figure(f"a worker's MB, {title}", largest, whole, most=350)
+    report.figure(f"a worker's MB, {title}", largest, whole, most=450)

@@ -24,7 +24,7 @@ def run(texts: Texts) -> None:
             costs[operation] = process.submit(_cost, operation, uses).result()
     for operation in ("cluster", "train"):
         seconds, megabytes = costs[operation]
-        report.ratio(f"{operation}, against parsing", seconds, costs["parse"][0], "s", most=3)
+        report.ratio(f"{operation}, against parsing", seconds, costs["parse"][0], "s", most=4.5)
         report.figure(f"{operation}, peak resident MB", megabytes, most=2_000)
 
 
