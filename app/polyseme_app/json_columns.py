@@ -43,11 +43,6 @@ def load_kernel() -> None:
     _joined([_scalars([0])])
 
 
-def _spans(column: Column, vector_format: str) -> _Spans:
-    parts = _parts(column, vector_format)
-    return parts[0] if len(parts) == 1 and isinstance(parts[0], _Spans) else _joined(parts)
-
-
 def _parts(column: Column, vector_format: str) -> list[_Spans | bytes]:
     """The parts of each value, in order. Plain bytes are the same in every row."""
     match column:

@@ -24,15 +24,15 @@ _FAILING = 0.1
 
 def run(texts: Texts) -> None:
     each = max(int(os.environ.get("SOAK_REQUESTS", 10**6)) // _STRETCHES, 1)
-    maker, statuses, megabytes = _RequestMaker(texts), Counter[int](), dict[int, float]()
+    maker, statuses, megabytes = _RequestMaker(texts), Counter[int](), list[float]()
     with polyseme() as service, pinned(OTHER_CORE):
         asyncio.run(replies(service, [maker.train("kept"), maker.put_dictionary("kept-senses")]))
         workers, requests = service.workers(), iter(maker)
         for _ in range(_STRETCHES):
             got = asyncio.run(replies(service, islice(requests, each), clients=32))
             statuses.update(reply.status for reply in got)
-            megabytes[statuses.total()] = service.megabytes("Pss_Anon")
-            print(f"  {statuses.total():,} requests: {megabytes[statuses.total()]:,.0f} MB", flush=True)
+            megabytes.append(service.megabytes("Pss_Anon"))
+            print(f"  {statuses.total():,} requests: {megabytes[-1]:,.0f} MB", flush=True)
         report.figure("of the first workers, renewed", len(set(workers) - set(service.workers())))
         report.figure("processor seconds", processor_seconds(service))
     report.figure(
@@ -40,10 +40,9 @@ def run(texts: Texts) -> None:
     )
     answered = sum(count for status, count in statuses.items() if status < 300)
     report.figure("share answered", answered / statuses.total(), least=0.85)
-    report.figure("most memory, MB", max(megabytes.values()), most=MOST_MEGABYTES)
+    report.figure("most memory, MB", max(megabytes), most=MOST_MEGABYTES)
     # Renewals make the memory rise and fall, so its peaks are compared.
-    sizes = list(megabytes.values())
-    late, early = max(sizes[_STRETCHES // 2 :]), max(sizes[: _STRETCHES // 2])
+    late, early = max(megabytes[_STRETCHES // 2 :]), max(megabytes[: _STRETCHES // 2])
     report.ratio("its peak in the second half, against the first", late, early, "MB", most=1.1)
 
 

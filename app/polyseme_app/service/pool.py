@@ -25,10 +25,11 @@ _RESTART_PAUSE = 2.0
 _FLUSH_SECONDS = 0.2
 # Beside a body of the largest size for each worker, there is room for this many to wait.
 _LARGEST_BODIES_WAITING = 2
-# A job can be slow though its body is short: a model may need retraining, or a lookup its tables.
+
 SHARE_OF_THE_SPARE = 0.35
 """Of a worker's memory. The spare is mostly idle, so full caches would gain it little."""
 
+# A job can be slow though its body is short: a model may need retraining, or a lookup its tables.
 _SECONDS_BEFORE_SPARE = 0.25
 
 

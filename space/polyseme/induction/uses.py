@@ -47,5 +47,4 @@ def read_uses(batches: Iterable[Batch], extractor: FeatureExtractor, recipe: Rec
 def _sentences(batch: Batch) -> list[str]:
     tokens = batch.contexts.parsed.tokens
     first, end = batch.contexts.sentence_limits
-    spans = zip(batch.contexts.text, tokens.starts[first], tokens.ends[end - 1], strict=True)
-    return [tokens.texts[text][start:stop] for text, start, stop in spans]
+    return tokens.written(batch.contexts.text, tokens.starts[first], tokens.ends[end - 1])
